@@ -1,0 +1,4 @@
+//! AMD GPU processors, target IDs, compatibility and occupancy.
+
+#![no_std]
+#![forbid(unsafe_code)]

@@ -1,0 +1,4 @@
+//! HIP fat binaries, offload bundles and AMD GPU code objects.
+
+#![no_std]
+#![forbid(unsafe_code)]

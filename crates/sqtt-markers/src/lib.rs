@@ -1,0 +1,4 @@
+//! SQTT trace markers for AMD GPUs: wire format, decoder and compiler pass.
+
+#![no_std]
+#![forbid(unsafe_code)]

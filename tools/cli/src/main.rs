@@ -1,0 +1,3 @@
+//! The `gfxkit` command.
+
+fn main() {}
