@@ -5,4 +5,7 @@
 
 extern crate alloc;
 
+pub mod config;
+pub mod funcmap;
 pub mod pass;
+pub mod wire;
