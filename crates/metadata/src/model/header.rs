@@ -1,0 +1,71 @@
+//! What a note says about the code object as a whole.
+
+use alloc::borrow::Cow;
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use crate::{Map, Printf};
+
+/// Everything at the top level of the metadata but the kernels and pipelines.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Header<'data> {
+    /// The major and minor version of the note's own format. For the code object's version, trust
+    /// the ELF header: hand-written notes disagree with it.
+    pub version: Option<[u32; 2]>,
+    /// The triple and target ID, stated from code object v4 on.
+    pub target: Option<Cow<'data, str>>,
+    /// The format strings of the kernels' printf calls.
+    pub printf: Vec<Printf<'data>>,
+    /// The processor's resources, which only notes of early 2017 state.
+    pub isa: Option<IsaInfo>,
+    /// Keys with no field here.
+    pub unknown: Map<'data>,
+}
+
+impl Header<'_> {
+    /// Joins the headers of several notes. Of single values, the first stated wins.
+    pub(crate) fn merge(headers: Vec<Self>) -> Self {
+        let mut merged = Self::default();
+        let mut seen = BTreeSet::new();
+        for header in headers {
+            merged.version = merged.version.or(header.version);
+            merged.target = merged.target.or(header.target);
+            merged.isa = merged.isa.or(header.isa);
+            // Objects that were split from one module each repeat its list.
+            if seen.insert(header.printf.clone()) {
+                merged.printf.extend(header.printf);
+            }
+            header.unknown.into_iter().for_each(|(key, value)| merged.unknown.push(key, value));
+        }
+        merged
+    }
+}
+
+/// The resources of the processor, as the compiler saw them. An execution unit is a SIMD.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IsaInfo {
+    /// Work-items in a wave.
+    pub wavefront_size: Option<u32>,
+    /// Bytes of LDS.
+    pub local_memory_size: Option<u32>,
+    /// Execution units in a compute unit.
+    pub eus_per_cu: Option<u32>,
+    /// The most waves on an execution unit.
+    pub max_waves_per_eu: Option<u32>,
+    /// The most work-items in a workgroup.
+    pub max_flat_workgroup_size: Option<u32>,
+    /// The unit in which scalar registers are allocated.
+    pub sgpr_alloc_granule: Option<u32>,
+    /// Scalar registers in an execution unit.
+    pub total_sgprs: Option<u32>,
+    /// Scalar registers that one wave can name.
+    pub addressable_sgprs: Option<u32>,
+    /// The unit in which vector registers are allocated.
+    pub vgpr_alloc_granule: Option<u32>,
+    /// Vector registers in an execution unit.
+    pub total_vgprs: Option<u32>,
+    /// Vector registers that one wave can name.
+    pub addressable_vgprs: Option<u32>,
+}

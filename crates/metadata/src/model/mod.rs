@@ -1,0 +1,8 @@
+//! The typed model that every format is read into.
+
+pub(crate) mod argument;
+pub(crate) mod header;
+pub(crate) mod kernel;
+pub(crate) mod names;
+pub(crate) mod printf;
+pub(crate) mod value;
