@@ -7,6 +7,7 @@ extern crate alloc;
 
 mod compatibility;
 mod error;
+mod occupancy;
 mod processor;
 #[cfg(feature = "serde")]
 mod serde_impls;
@@ -15,6 +16,7 @@ mod version;
 
 pub use compatibility::{Candidate, Match, Mismatch, Tier, best_match};
 pub use error::ParseError;
+pub use occupancy::{KernelUsage, Limiter, Occupancy, OccupancyModel, Savings, WorkgroupSize};
 pub use processor::{
     AgprFile, DescriptorLayout, Family, FeatureSupport, Generation, HwIdFields, HwRegField, Limits,
     MatrixUnit, Processor, ProcessorInfo, RegisterFile, ShaderClock, Status, TraceInfo, WaveSize,

@@ -6,8 +6,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
-    Family, Feature, FeatureState, FeatureSupport, GcVersion, Generation, GfxVersion, MatrixUnit,
-    Processor, Status, TargetId, WaveSize,
+    Family, Feature, FeatureState, FeatureSupport, GcVersion, Generation, GfxVersion, Limiter,
+    MatrixUnit, OccupancyModel, Processor, Status, TargetId, WaveSize,
 };
 
 macro_rules! serialize_as_text {
@@ -32,6 +32,7 @@ macro_rules! deserialize_from_text {
 
 serialize_as_text!(Processor, TargetId, GfxVersion, GcVersion);
 serialize_as_text!(Family, Feature, FeatureState, FeatureSupport, Generation, MatrixUnit, Status);
+serialize_as_text!(Limiter, OccupancyModel);
 deserialize_from_text!(Processor, TargetId, GfxVersion, GcVersion);
 
 impl Serialize for WaveSize {
