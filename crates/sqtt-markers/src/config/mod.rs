@@ -29,5 +29,6 @@ mod values;
 pub use error::{ConfigError, ConfigWarning};
 pub use setting::Setting;
 pub use values::{
-    AddressTracing, Boundary, Config, CostWeights, MemoryRuns, ScopeField, ScopeMasks, Threshold,
+    AddressTracing, Boundary, Config, CostWeights, GuardForm, MemoryRuns, ScopeField, ScopeMasks,
+    Threshold,
 };

@@ -8,7 +8,8 @@ use core::fmt;
 use core::num::NonZeroU32;
 
 use super::{
-    AddressTracing, Boundary, Config, ConfigError, CostWeights, MemoryRuns, Setting, Threshold,
+    AddressTracing, Boundary, Config, ConfigError, CostWeights, GuardForm, MemoryRuns, Setting,
+    Threshold,
 };
 use crate::wire::{ClockLayout, MarkerId};
 
@@ -82,6 +83,10 @@ impl Config {
             Setting::ScopeSimd => format!("{:#x}", self.scope.simd),
             Setting::ScopeCu => format!("{:#x}", self.scope.cu),
             Setting::ScopeWorkgroup => format!("{:#x}", self.scope.workgroup),
+            Setting::Guard => match self.guard {
+                GuardForm::Asm => "asm".into(),
+                GuardForm::Branch => "branch".into(),
+            },
             Setting::ShaderClockBits => self.clock.map_or(0, ClockLayout::bits).to_string(),
             Setting::ShaderClockShift => {
                 self.clock.map_or(ClockLayout::DEFAULT_SHIFT, ClockLayout::shift).to_string()
@@ -146,6 +151,8 @@ impl Draft {
             (Setting::ScopeSimd, _) => config.scope.simd = mask(text)?,
             (Setting::ScopeCu, _) => config.scope.cu = mask(text)?,
             (Setting::ScopeWorkgroup, _) => config.scope.workgroup = mask(text)?,
+            (Setting::Guard, "asm") => config.guard = GuardForm::Asm,
+            (Setting::Guard, "branch") => config.guard = GuardForm::Branch,
             (Setting::ShaderClockBits, _) => {
                 self.bits = decimal(text).filter(|&bits| bits <= ClockLayout::MAX_BITS)?;
             }
@@ -155,7 +162,13 @@ impl Draft {
             (Setting::FirstId, _) => {
                 config.first_id = MarkerId::new(decimal(text).filter(|&id| id > 0)?)?;
             }
-            (Setting::CostWeights | Setting::InstrumentBarriers | Setting::MemBarrier, _) => {
+            (
+                Setting::CostWeights
+                | Setting::InstrumentBarriers
+                | Setting::MemBarrier
+                | Setting::Guard,
+                _,
+            ) => {
                 return None;
             }
         }

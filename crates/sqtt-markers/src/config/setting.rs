@@ -24,6 +24,8 @@ pub enum Setting {
     ScopeCu,
     /// `SQTT_SCOPE_WG`.
     ScopeWorkgroup,
+    /// `SQTT_GUARD`, which AMD's pass does not have.
+    Guard,
     /// `SQTT_SHADER_CLOCK_BITS`.
     ShaderClockBits,
     /// `SQTT_SHADER_CLOCK_SHIFT`.
@@ -55,6 +57,7 @@ impl Setting {
         Self::ScopeSimd,
         Self::ScopeCu,
         Self::ScopeWorkgroup,
+        Self::Guard,
         Self::ShaderClockBits,
         Self::ShaderClockShift,
         Self::FirstId,
@@ -147,6 +150,12 @@ impl Setting {
                 option: "sqtt-marker-scope-wg",
                 syntax: MASK,
                 help: "The hardware workgroup slots that emit markers",
+            },
+            Self::Guard => Description {
+                variable: "SQTT_GUARD",
+                option: "sqtt-marker-guard",
+                syntax: "asm or branch",
+                help: "How the waves outside the scope masks skip a marker",
             },
             Self::ShaderClockBits => Description {
                 variable: "SQTT_SHADER_CLOCK_BITS",

@@ -32,6 +32,8 @@ pub struct Config {
     pub boundary: Boundary,
     /// Which waves emit markers.
     pub scope: ScopeMasks,
+    /// How the other waves skip them.
+    pub guard: GuardForm,
     /// Pack the shader clock into headers, on the targets that can.
     pub clock: Option<ClockLayout>,
     /// The first ID to allocate. Units that are instrumented apart and then linked need ranges
@@ -49,6 +51,7 @@ impl Default for Config {
             addresses: AddressTracing::default(),
             boundary: Boundary::default(),
             scope: ScopeMasks::default(),
+            guard: GuardForm::default(),
             clock: None,
             first_id: MarkerId::FIRST,
         }
@@ -137,6 +140,17 @@ pub enum Boundary {
     /// A workgroup fence, which waits for LDS operations but not for vector memory.
     #[default]
     Fence,
+}
+
+/// How a wave outside the scope masks skips a marker. Address blocks always use a branch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GuardForm {
+    /// A jump inside the marker's inline assembly. The compiler still sees straight-line code, and
+    /// every wave runs the boundaries.
+    #[default]
+    Asm,
+    /// A branch in the IR around the marker and its boundaries.
+    Branch,
 }
 
 /// A part of a wave's hardware position.

@@ -4,6 +4,7 @@ use alloc::string::String;
 use core::fmt;
 
 use super::SourceLocation;
+use crate::config::ConfigError;
 
 /// A problem and where it is. It prints as `file:line: in function: problem`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +49,9 @@ impl core::error::Error for Diagnostic {}
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
+    /// The settings contradict each other.
+    #[error(transparent)]
+    Config(ConfigError),
     /// A named marker's name is not known at compile time.
     #[error("a marker's name must be a string literal, or a choice between string literals")]
     UnresolvedName,
