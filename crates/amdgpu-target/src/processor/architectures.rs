@@ -18,6 +18,7 @@ pub(super) const GFX6: ProcessorInfo = ProcessorInfo {
     gc_versions: &[],
     wave_sizes: &[Wave64],
     xnack: FeatureSupport::Unsupported,
+    xnack_needs_retry_option: false,
     sramecc: FeatureSupport::Unsupported,
     matrix_unit: None,
     limits: &limits::GFX6,

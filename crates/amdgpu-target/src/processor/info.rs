@@ -32,6 +32,8 @@ pub struct ProcessorInfo {
     pub wave_sizes: &'static [WaveSize],
     /// Whether it can replay memory accesses after a page fault.
     pub xnack: FeatureSupport,
+    /// Whether a process can turn xnack on only if the driver was loaded with `noretry=0`.
+    pub xnack_needs_retry_option: bool,
     /// Whether it can protect its SRAM with error-correcting codes.
     pub sramecc: FeatureSupport,
     /// Its matrix instructions, if it has any.

@@ -74,6 +74,7 @@ processors! {
     GFX805 = "gfx805", 0x3c, GFX8 { aliases: &["tongapro"], products: &["FirePro S7150"] }
     GFX810 = "gfx810", 0x2b, GFX8 { xnack: Either, aliases: &["stoney"] }
     GFX900 = "gfx900", 0x2c, VEGA {
+        xnack_needs_retry_option: true,
         gc_versions: &[gc(9, 0, 1)], products: &["RX Vega 56", "RX Vega 64", "MI25"]
     }
     GFX902 = "gfx902", 0x2d, VEGA {
@@ -83,9 +84,11 @@ processors! {
         xnack: DefaultOn, gc_versions: &[gc(9, 2, 1)], products: &["Vega 12"]
     }
     GFX906 = "gfx906", 0x2f, VEGA {
+        xnack_needs_retry_option: true,
         sramecc: Either, gc_versions: &[gc(9, 4, 0)], products: &["Radeon VII", "MI50", "MI60"]
     }
     GFX908 = "gfx908", 0x30, CDNA1 {
+        xnack_needs_retry_option: true,
         sramecc: DefaultOn, gc_versions: &[gc(9, 4, 1)], products: &["MI100"]
     }
     GFX909 = "gfx909", 0x31, VEGA { xnack: Either }
