@@ -6,6 +6,7 @@
 extern crate alloc;
 
 pub mod config;
+pub mod decode;
 pub mod funcmap;
 pub mod pass;
 pub mod wire;
