@@ -1,6 +1,6 @@
 // Written by tools/generate.py from AMD's headers in Linux; see README.md.
 
-pub(super) const VEGA10: &[Instance<'static>] = &[
+pub(super) const VEGA10: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC20]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00]), // CLK
@@ -42,7 +42,7 @@ pub(super) const VEGA10: &[Instance<'static>] = &[
     row(34, None, 0, 0, &[0x3400]), // XDMA
 ];
 
-pub(super) const VEGA20: &[Instance<'static>] = &[
+pub(super) const VEGA20: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC20]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x16E00, 0x17000, 0x17200, 0x1B000, 0x1B200]), // CLK
     row(5, Some(Dce), 0, 0, &[0x12, 0xC0, 0x34C0]), // DCE
@@ -67,7 +67,7 @@ pub(super) const VEGA20: &[Instance<'static>] = &[
     row(34, None, 0, 0, &[0x3400]), // XDMA
 ];
 
-pub(super) const ARCTURUS: &[Instance<'static>] = &[
+pub(super) const ARCTURUS: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC20, 0x12460, 0x408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x120C0, 0x16C00, 0x401800]), // CLK
     row(1, Some(Clk), 1, 0, &[0x120E0, 0x16E00, 0x401C00]), // CLK
@@ -110,7 +110,7 @@ pub(super) const ARCTURUS: &[Instance<'static>] = &[
     row(31, Some(Uvd), 1, 0, &[0x7A00, 0x9000, 0x136E0, 0x42DC00]), // UVD
 ];
 
-pub(super) const ALDEBARAN: &[Instance<'static>] = &[
+pub(super) const ALDEBARAN: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC20, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00, 0x2401C00]), // CLK
@@ -163,7 +163,7 @@ pub(super) const ALDEBARAN: &[Instance<'static>] = &[
     row(54, None, 5, 0, &[0x4840000, 0x4B00000]), // XGMI2
 ];
 
-pub(super) const RENOIR: &[Instance<'static>] = &[
+pub(super) const RENOIR: &[HeaderRow] = &[
     row(55, None, 0, 0, &[0x2403800, 0x480000]), // ACP
     row(0, Some(Athub), 0, 0, &[0xC20, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x16E00, 0x17000, 0x17E00]), // CLK
@@ -195,7 +195,7 @@ pub(super) const RENOIR: &[Instance<'static>] = &[
     row(61, Some(Uvd), 0, 0, &[0x7800, 0x7E00, 0x2403000]), // UVD0
 ];
 
-pub(super) const NAVI10: &[Instance<'static>] = &[
+pub(super) const NAVI10: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x16E00, 0x17000, 0x17200, 0x17E00, 0x1B000]), // CLK
     row(6, Some(Dce), 0, 0, &[0x12, 0xC0, 0x34C0, 0x9000]), // DCN
@@ -215,7 +215,7 @@ pub(super) const NAVI10: &[Instance<'static>] = &[
     row(33, Some(Uvd), 0, 0, &[0x7800, 0x7E00]), // VCN
 ];
 
-pub(super) const NAVI12: &[Instance<'static>] = &[
+pub(super) const NAVI12: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC00, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00, 0x2401C00]), // CLK
@@ -249,7 +249,7 @@ pub(super) const NAVI12: &[Instance<'static>] = &[
     row(61, Some(Uvd), 0, 0, &[0x7800, 0x7E00, 0x2403000]), // UVD0
 ];
 
-pub(super) const NAVI14: &[Instance<'static>] = &[
+pub(super) const NAVI14: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC00, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00, 0x2401C00]), // CLK
@@ -283,7 +283,7 @@ pub(super) const NAVI14: &[Instance<'static>] = &[
     row(61, Some(Uvd), 0, 0, &[0x7800, 0x7E00, 0x2403000]), // UVD0
 ];
 
-pub(super) const CYAN_SKILLFISH: &[Instance<'static>] = &[
+pub(super) const CYAN_SKILLFISH: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00]), // CLK
@@ -307,7 +307,7 @@ pub(super) const CYAN_SKILLFISH: &[Instance<'static>] = &[
     row(61, Some(Uvd), 0, 0, &[0x7800, 0x7E00]), // UVD0
 ];
 
-pub(super) const SIENNA_CICHLID: &[Instance<'static>] = &[
+pub(super) const SIENNA_CICHLID: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC00, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00, 0x2401C00]), // CLK
@@ -346,7 +346,7 @@ pub(super) const SIENNA_CICHLID: &[Instance<'static>] = &[
     row(33, Some(Uvd), 1, 0, &[0x7B00, 0x12000, 0x2445000]), // VCN
 ];
 
-pub(super) const DIMGREY_CAVEFISH: &[Instance<'static>] = &[
+pub(super) const DIMGREY_CAVEFISH: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC00, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00, 0x2401C00]), // CLK
@@ -377,7 +377,7 @@ pub(super) const DIMGREY_CAVEFISH: &[Instance<'static>] = &[
     row(64, Some(Uvd), 0, 0, &[0x7800, 0x7E00, 0x2403000]), // VCN0
 ];
 
-pub(super) const BEIGE_GOBY: &[Instance<'static>] = &[
+pub(super) const BEIGE_GOBY: &[HeaderRow] = &[
     row(0, Some(Athub), 0, 0, &[0xC00, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK
     row(1, Some(Clk), 1, 0, &[0x16E00, 0x2401C00]), // CLK
@@ -410,7 +410,7 @@ pub(super) const BEIGE_GOBY: &[Instance<'static>] = &[
     row(64, Some(Uvd), 0, 0, &[0x7800, 0x7E00, 0x2403000]), // VCN0
 ];
 
-pub(super) const VANGOGH: &[Instance<'static>] = &[
+pub(super) const VANGOGH: &[HeaderRow] = &[
     row(55, None, 0, 0, &[0x2403800, 0x480000]), // ACP
     row(0, Some(Athub), 0, 0, &[0xC00, 0x13300, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK
@@ -449,7 +449,7 @@ pub(super) const VANGOGH: &[Instance<'static>] = &[
     row(33, Some(Uvd), 0, 0, &[0x7800, 0x7E00, 0x2403000]), // VCN
 ];
 
-pub(super) const YELLOW_CARP: &[Instance<'static>] = &[
+pub(super) const YELLOW_CARP: &[HeaderRow] = &[
     row(55, None, 0, 0, &[0x2403800, 0x480000]), // ACP
     row(0, Some(Athub), 0, 0, &[0xC00, 0x13300, 0x2408C00]), // ATHUB
     row(1, Some(Clk), 0, 0, &[0x16C00, 0x2401800]), // CLK

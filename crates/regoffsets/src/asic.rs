@@ -5,11 +5,12 @@ use core::fmt;
 use amdgpu_target::Processor;
 
 pub(crate) use self::rows::ARRAY_NAMES;
-use crate::{BaseTable, Instance};
+use crate::BaseTable;
+use crate::table::HeaderRow;
 
 mod rows {
-    use crate::Instance;
     use crate::IpBlock::{self, *};
+    use crate::table::HeaderRow;
 
     const fn row(
         array: u8,
@@ -17,8 +18,8 @@ mod rows {
         number: u8,
         first_segment: u8,
         bases: &'static [u32],
-    ) -> Instance<'static> {
-        Instance::from_header(array, block, number, first_segment, bases)
+    ) -> HeaderRow {
+        HeaderRow { array, block, number, first_segment, bases }
     }
 
     include!("../data/bases.rs");
@@ -71,7 +72,7 @@ const fn header(
     asic: Asic,
     name: &'static str,
     serves: &'static [Processor],
-    rows: &'static [Instance<'static>],
+    rows: &'static [HeaderRow],
 ) -> Header {
     Header { asic, name, serves, table: BaseTable::from_static(asic, rows) }
 }

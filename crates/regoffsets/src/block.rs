@@ -166,7 +166,17 @@ impl IpBlock {
 
     /// The block that a hardware ID fills. [`HwId::NBIF`] gives [`IpBlock::Nbio`].
     pub fn from_hw_id(hw_id: HwId) -> Option<Self> {
-        Self::all().find(|block| block.hw_id() == Some(hw_id))
+        const BY_HW_ID: [Option<IpBlock>; HwId::AIGC.0 as usize + 1] = {
+            let (mut blocks, mut rest) = ([None; HwId::AIGC.0 as usize + 1], BLOCKS.as_slice());
+            while let [(block, _, hw_id), tail @ ..] = rest {
+                if let Some(hw_id) = hw_id {
+                    blocks[hw_id.0 as usize] = Some(block.stored_as());
+                }
+                rest = tail;
+            }
+            blocks
+        };
+        *BY_HW_ID.get(usize::from(hw_id.0))?
     }
 
     /// The block under which a table keeps this one's bases.

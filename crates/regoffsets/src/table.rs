@@ -1,17 +1,20 @@
 //! The table of bases that turns registers into addresses.
 
+mod error;
 mod index;
 mod instance;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 use amdgpu_target::{GcVersion, Processor};
 
-use self::index::Index;
+pub use self::error::{ResolveError, ResolveErrorKind};
+use self::index::{Index, IndexBuilder};
 pub use self::instance::Instance;
-pub(crate) use self::instance::Listed;
+pub(crate) use self::instance::{HeaderRow, Listed};
 use crate::{Asic, DwordAddress, HwId, IpBlock, Register};
 
 /// Where a [`BaseTable`] came from.
@@ -66,16 +69,15 @@ pub struct BaseTable {
 /// Instances, with any that share a block and number next to each other.
 #[derive(Clone)]
 enum Rows {
-    Static(&'static [Instance<'static>]),
+    Static(&'static [HeaderRow]),
     Discovered { rows: Box<[Row]>, bases: Box<[u32]> },
 }
 
 #[derive(Clone, Copy)]
 struct Row {
     listed: Listed,
-    block: Option<IpBlock>,
-    base_count: u16,
-    start: u32,
+    /// Where its bases end. They start where those of the row before end.
+    end: u32,
 }
 
 impl Rows {
@@ -88,29 +90,34 @@ impl Rows {
 
     fn get(&self, index: usize) -> Instance<'_> {
         match self {
-            Self::Static(instances) => instances[index],
+            Self::Static(instances) => Instance::from_header(instances[index]),
             Self::Discovered { rows, bases } => {
-                let row = rows[index];
-                let bases = &bases[row.start as usize..][..row.base_count.into()];
-                Instance::discovered(row.listed, row.block, bases)
+                let start = index.checked_sub(1).map_or(0, |before| rows[before].end);
+                let Row { listed, end } = rows[index];
+                Instance::discovered(listed, &bases[start as usize..end as usize])
             }
         }
     }
 }
 
 impl BaseTable {
-    pub(crate) const fn from_static(asic: Asic, instances: &'static [Instance<'static>]) -> Self {
-        let (origin, rows) = (Origin::Static(asic), Rows::Static(instances));
-        Self { origin, listed_gc_version: None, target: None, rows, index: Index::new(instances) }
+    pub(crate) const fn from_static(asic: Asic, rows: &'static [HeaderRow]) -> Self {
+        let (mut index, mut rest) = (IndexBuilder::new(), rows);
+        while let [row, tail @ ..] = rest {
+            index.add(Instance::from_header(*row));
+            rest = tail;
+        }
+        let (origin, rows) = (Origin::Static(asic), Rows::Static(rows));
+        Self { origin, target: None, listed_gc_version: None, rows, index: index.finish() }
     }
 
-    /// The address of a register. This takes constant time for real tables, and never allocates.
+    /// The address of a register. This takes two loads on real tables, and never allocates.
     ///
     /// # Errors
     /// The table has no such base, dies disagree on it, or the sum does not fit 32 bits.
     #[inline]
     pub fn resolve(&self, register: Register) -> Result<DwordAddress, ResolveError> {
-        match self.index.resolve(register) {
+        match self.index.resolve(&register) {
             Some(address) => Ok(address),
             None => self.resolve_by_search(register),
         }
@@ -243,7 +250,7 @@ impl fmt::Debug for BaseTable {
 /// Collects the instances that a device lists.
 #[derive(Default)]
 pub(crate) struct TableBuilder {
-    rows: Vec<Row>,
+    rows: Vec<(Listed, Range<usize>)>,
     bases: Vec<u32>,
 }
 
@@ -252,67 +259,22 @@ impl TableBuilder {
     pub(crate) fn push(&mut self, listed: Listed, bases: impl Iterator<Item = DwordAddress>) {
         let start = self.bases.len();
         self.bases.extend(bases.map(|base| base.0));
-        let (block, base_count) = (IpBlock::from_hw_id(listed.hw_id), self.bases.len() - start);
-        self.rows.push(Row { listed, block, base_count: base_count as u16, start: start as u32 });
+        self.rows.push((listed, start..self.bases.len()));
     }
 
     pub(crate) fn finish(mut self, origin: Origin) -> BaseTable {
-        self.rows.sort_by_key(|row| (row.listed.hw_id, row.listed.number, row.listed.die));
-        let mut gc = self.rows.iter().filter(|row| row.listed.hw_id == HwId::GC);
-        let listed_gc_version = gc.find_map(|row| row.listed.version).map(GcVersion::from);
-        let rows = Rows::Discovered { rows: self.rows.into(), bases: self.bases.into() };
-        let index = Index::new(&(0..rows.len()).map(|row| rows.get(row)).collect::<Vec<_>>());
-        BaseTable { origin, target: None, listed_gc_version, rows, index }
-    }
-}
+        self.rows.sort_by_key(|(listed, _)| (listed.hw_id, listed.number, listed.die));
+        let mut gc = self.rows.iter().filter(|(listed, _)| listed.hw_id == HwId::GC);
+        let listed_gc_version = gc.find_map(|(listed, _)| listed.version).map(GcVersion::from);
 
-/// A register that a table cannot place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub struct ResolveError {
-    /// The register asked for.
-    pub register: Register,
-    /// Why it has no address.
-    pub kind: ResolveErrorKind,
-}
-
-/// The cause of a [`ResolveError`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ResolveErrorKind {
-    /// The table has no instance of the block.
-    MissingBlock,
-    /// The table has the block, but not this instance.
-    MissingInstance,
-    /// The instance has no base for this segment.
-    MissingSegment,
-    /// The instance is listed more than once, with different bases for this segment.
-    Ambiguous,
-    /// The instance's sysfs files are damaged.
-    Unreadable,
-    /// Base and offset add up to more than 32 bits.
-    Overflow,
-}
-
-impl fmt::Display for ResolveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use ResolveErrorKind::*;
-        let Register { block, instance, offset, segment } = self.register;
-        match self.kind {
-            MissingBlock => write!(f, "the table has no {block} block"),
-            MissingInstance => write!(f, "{block} has no instance {instance}"),
-            MissingSegment => write!(f, "{block} instance {instance} has no segment {segment}"),
-            Ambiguous => write!(
-                f,
-                "{block} instance {instance} is listed more than once, with different bases for \
-                 segment {segment}"
-            ),
-            Unreadable => write!(f, "the files of {block} instance {instance} are damaged"),
-            Overflow => write!(
-                f,
-                "offset {offset:#X} in segment {segment} of {block} instance {instance} overflows \
-                 32 bits"
-            ),
-        }
+        let mut bases = Vec::with_capacity(self.bases.len());
+        let rows = self.rows.into_iter().map(|(listed, range)| {
+            bases.extend_from_slice(&self.bases[range]);
+            Row { listed, end: bases.len() as u32 }
+        });
+        let rows = Rows::Discovered { rows: rows.collect(), bases: bases.into() };
+        let mut index = IndexBuilder::new();
+        (0..rows.len()).for_each(|row| index.add(rows.get(row)));
+        BaseTable { origin, target: None, listed_gc_version, rows, index: index.finish() }
     }
 }

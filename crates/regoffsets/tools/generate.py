@@ -73,7 +73,7 @@ def write_bases(include):
         rows = "".join(static_rows(header.read_text(), array_numbers))
         if "Some(Gc)" not in rows:
             sys.exit(f"{header} has no GC_BASE array")
-        text += f"\npub(super) const {asic.upper()}: &[Instance<'static>] = &[\n{rows}];\n"
+        text += f"\npub(super) const {asic.upper()}: &[HeaderRow] = &[\n{rows}];\n"
     names = "".join(f'    "{name}",\n' for name in array_numbers)
     text += f"\npub(crate) const ARRAY_NAMES: &[&str] = &[\n{names}];\n"
     (DATA / "bases.rs").write_bytes(text.encode())

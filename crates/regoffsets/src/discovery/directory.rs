@@ -102,6 +102,7 @@ pub(super) struct Section<'data> {
 }
 
 impl Section<'_> {
+    #[inline]
     pub(super) fn verify(&self) -> Result<(), DiscoveryError> {
         let computed = self.cursor.rest().iter().fold(0u16, |sum, &b| sum.wrapping_add(b.into()));
         if computed == self.checksum {
@@ -121,6 +122,7 @@ pub(super) struct Directory<'data> {
 }
 
 impl<'data> Directory<'data> {
+    #[inline]
     pub(super) fn parse(input: &'data [u8]) -> Result<Self, DiscoveryError> {
         let start = Cursor::new(input, 0, Part::Binary);
         let mut header = start;
@@ -147,10 +149,11 @@ impl<'data> Directory<'data> {
         Ok(Self { data: binary.rest(), version, whole, slots })
     }
 
+    #[inline]
     fn entry(&self, slot: usize) -> Option<DirectoryEntry> {
         let bytes = self.slots.get(slot)?;
-        let [offset, checksum, size] =
-            [0, 2, 4].map(|at| u16::from_le_bytes([bytes[at], bytes[at + 1]]));
+        let field = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
+        let (offset, checksum, size) = (field(0), field(2), field(4));
         (offset != 0).then_some(DirectoryEntry { slot: slot as u16, offset, checksum, size })
     }
 
@@ -159,6 +162,7 @@ impl<'data> Directory<'data> {
     }
 
     /// Finds a table and checks its signature and size, but not its checksum.
+    #[inline]
     pub(super) fn table(&self, kind: TableKind) -> Result<Option<Section<'data>>, DiscoveryError> {
         let Some(entry) = self.entry(kind as usize) else { return Ok(None) };
         let start = Cursor::new(self.data, entry.offset.into(), Part::Table(kind));

@@ -27,7 +27,6 @@ pub enum Part {
 }
 
 impl Part {
-    #[cold]
     pub(super) fn error(self, offset: usize, kind: DiscoveryErrorKind) -> DiscoveryError {
         DiscoveryError { part: self, offset, kind }
     }

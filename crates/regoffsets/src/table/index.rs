@@ -1,101 +1,75 @@
-//! The fast path of resolving: a small dense grid of bases for each block.
+//! The fast path of resolving: two loads from small fixed arrays.
 //!
-//! It answers only what is certain. Whatever is absent, listed twice or too large for the grid is
-//! left to a search of the table's rows, which also finds the reason for an error.
+//! It answers only the plain cases. An instance that is absent, listed twice, starts with a
+//! placeholder or does not fit here is left to a search of the table's rows, which also finds the
+//! reason for an error.
 
 use super::Instance;
 use crate::{DwordAddress, IpBlock, Register};
 
-/// Every device examined fits, and a whole table stays under 4 KiB.
-const CAPACITY: usize = 384;
-/// No offset can be added to this and stay below it, so it needs no test of its own.
-const UNKNOWN: u32 = u32::MAX;
+/// Every device examined fits within these two, and a whole table stays under 4 KiB.
+const INSTANCES: usize = 16;
+const BASES: usize = 1 << u8::BITS;
 
+/// Where an instance's bases are.
 #[derive(Clone, Copy)]
-struct Grid {
-    start: u16,
-    instances: u8,
-    segments: u8,
+struct Span {
+    start: u8,
+    length: u8,
 }
 
 #[derive(Clone)]
 pub(super) struct Index {
-    grids: [Grid; IpBlock::LIMIT],
-    bases: [u32; CAPACITY],
+    spans: [[Span; INSTANCES]; IpBlock::LIMIT],
+    bases: [u32; BASES],
+}
+
+/// Fills an index, at compile time for the static tables.
+pub(super) struct IndexBuilder {
+    index: Index,
+    seen: [[bool; INSTANCES]; IpBlock::LIMIT],
+    used: usize,
+}
+
+impl IndexBuilder {
+    pub(super) const fn new() -> Self {
+        let spans = [[Span { start: 0, length: 0 }; INSTANCES]; IpBlock::LIMIT];
+        let index = Index { spans, bases: [0; BASES] };
+        Self { index, seen: [[false; INSTANCES]; IpBlock::LIMIT], used: 0 }
+    }
+
+    pub(super) const fn add(&mut self, instance: Instance<'_>) {
+        let (Some(block), number @ ..INSTANCES) = (instance.block(), instance.number() as usize)
+        else {
+            return;
+        };
+        let span = &mut self.index.spans[block as usize][number];
+        let length = instance.bases.len();
+        if core::mem::replace(&mut self.seen[block as usize][number], true) {
+            span.length = 0;
+        } else if instance.first_segment == 0 && self.used + length < BASES {
+            *span = Span { start: self.used as u8, length: length as u8 };
+            let (_, free) = self.index.bases.split_at_mut(self.used);
+            free.split_at_mut(length).0.copy_from_slice(instance.bases);
+            self.used += length;
+        }
+    }
+
+    pub(super) const fn finish(mut self) -> Index {
+        let spans = &mut self.index.spans;
+        spans[IpBlock::Nbif as usize] = spans[IpBlock::Nbif.stored_as() as usize];
+        self.index
+    }
 }
 
 impl Index {
-    /// Loops are `while` loops so that the static tables can be built at compile time.
-    pub(super) const fn new(rows: &[Instance<'_>]) -> Self {
-        let grids = Self::lay_out(rows);
-        let mut bases = [UNKNOWN; CAPACITY];
-        let mut filled = [false; CAPACITY];
-        let mut rest = rows;
-        while let [row, tail @ ..] = rest {
-            rest = tail;
-            let Some(block) = row.block() else { continue };
-            let grid = grids[block as usize];
-            if row.number() >= grid.instances {
-                continue;
-            }
-            let start = grid.start as usize + row.number() as usize * grid.segments as usize;
-            let mut segment = 0;
-            while segment < grid.segments as usize {
-                let base = match segment.checked_sub(row.first_segment as usize) {
-                    Some(at) if at < row.bases.len() => row.bases[at],
-                    _ => UNKNOWN,
-                };
-                let slot = start + segment;
-                bases[slot] = if filled[slot] && bases[slot] != base { UNKNOWN } else { base };
-                filled[slot] = true;
-                segment += 1;
-            }
-        }
-        Self { grids, bases }
-    }
-
-    const fn lay_out(mut rows: &[Instance<'_>]) -> [Grid; IpBlock::LIMIT] {
-        let mut sizes = [(0, 0); IpBlock::LIMIT];
-        while let [row, tail @ ..] = rows {
-            rows = tail;
-            let Some(block) = row.block() else { continue };
-            let (instances, segments) = &mut sizes[block.stored_as() as usize];
-            *instances = max(*instances, row.number() as usize + 1);
-            *segments = max(*segments, row.first_segment as usize + row.bases.len());
-        }
-
-        let mut grids = [Grid { start: 0, instances: 0, segments: 0 }; IpBlock::LIMIT];
-        let (mut block, mut used) = (0, 0);
-        while block < IpBlock::LIMIT {
-            let (instances, segments) = sizes[block];
-            if max(instances, segments) <= 255 && used + instances * segments <= CAPACITY {
-                grids[block] = Grid {
-                    start: used as u16,
-                    instances: instances as u8,
-                    segments: segments as u8,
-                };
-                used += instances * segments;
-            }
-            block += 1;
-        }
-        grids[IpBlock::Nbif as usize] = grids[IpBlock::Nbif.stored_as() as usize];
-        grids
-    }
-
     #[inline]
-    pub(super) fn resolve(&self, register: Register) -> Option<DwordAddress> {
-        let grid = &self.grids[register.block as usize];
-        if register.instance >= grid.instances || register.segment >= grid.segments {
+    pub(super) fn resolve(&self, register: &Register) -> Option<DwordAddress> {
+        let span = self.spans[register.block as usize].get(usize::from(register.instance))?;
+        if register.segment >= span.length {
             return None;
         }
-        let row = usize::from(register.instance) * usize::from(grid.segments);
-        let base =
-            *self.bases.get(usize::from(grid.start) + row + usize::from(register.segment))?;
-        let address = u64::from(base) + u64::from(register.offset);
-        (address < u64::from(UNKNOWN)).then_some(DwordAddress(address as u32))
+        let base = self.bases[usize::from(span.start + register.segment)];
+        base.checked_add(register.offset).map(DwordAddress)
     }
-}
-
-const fn max(a: usize, b: usize) -> usize {
-    if a > b { a } else { b }
 }

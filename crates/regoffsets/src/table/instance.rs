@@ -14,13 +14,20 @@ pub(crate) struct Listed {
     pub(crate) readable: bool,
 }
 
+/// An instance of an array in one of AMD's headers.
+#[derive(Clone, Copy)]
+pub(crate) struct HeaderRow {
+    /// A position in `ARRAY_NAMES`.
+    pub(crate) array: u8,
+    pub(crate) block: Option<IpBlock>,
+    pub(crate) number: u8,
+    pub(crate) first_segment: u8,
+    pub(crate) bases: &'static [u32],
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Source {
-    /// `array` is a position in `ARRAY_NAMES`.
-    Header {
-        array: u8,
-        number: u8,
-    },
+    Header { array: u8, number: u8 },
     Device(Listed),
 }
 
@@ -35,17 +42,13 @@ pub struct Instance<'table> {
 }
 
 impl<'table> Instance<'table> {
-    pub(crate) const fn from_header(
-        array: u8,
-        block: Option<IpBlock>,
-        number: u8,
-        first_segment: u8,
-        bases: &'table [u32],
-    ) -> Self {
+    pub(super) const fn from_header(row: HeaderRow) -> Self {
+        let HeaderRow { array, block, number, first_segment, bases } = row;
         Self { source: Source::Header { array, number }, block, first_segment, bases }
     }
 
-    pub(super) fn discovered(listed: Listed, block: Option<IpBlock>, bases: &'table [u32]) -> Self {
+    pub(super) fn discovered(listed: Listed, bases: &'table [u32]) -> Self {
+        let block = IpBlock::from_hw_id(listed.hw_id);
         Self { source: Source::Device(listed), block, first_segment: 0, bases }
     }
 
