@@ -85,7 +85,7 @@ impl<'d, Header: CoffHeader> Coff<'d, Header> {
                 };
                 let base = self.referent(image, relocation.symbol());
                 let referent = base.zip(addend).map(|(base, addend)| base.plus(addend));
-                fixups.push(Fixup { place, referent: referent.unwrap_or(Referent::Unknown) });
+                fixups.push(Fixup::direct(place, referent.unwrap_or(Referent::Unknown)));
             }
         }
         Ok(fixups)
@@ -108,6 +108,14 @@ impl<'d, Header: CoffHeader> Coff<'d, Header> {
             short => Some(Name(short)),
         }
     }
+}
+
+/// Whether an object of either form is for x86-64.
+#[cfg(feature = "x86")]
+pub(super) fn is_x86_64(data: &[u8]) -> bool {
+    let machine = (pe::AnonObjectHeaderBigobj::parse(data, &mut 0).map(CoffHeader::machine))
+        .or_else(|_| pe::ImageFileHeader::parse(data, &mut 0).map(CoffHeader::machine));
+    machine == Ok(pe::IMAGE_FILE_MACHINE_AMD64)
 }
 
 pub(super) fn section_table<'d>(

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::image::Role;
+use super::image::{Role, Section};
 use super::{Error, HostFile, WrapperKind};
 
 /// A section of a host file that holds device code, or did before it was stripped.
@@ -54,13 +54,13 @@ impl<'d> HostFile<'d> {
     ///
     /// If one of the sections is cut off, or two overlap.
     pub fn device_sections(&self) -> Result<Vec<DeviceSection<'d>>, Error> {
-        if self.image.sections.iter().any(|section| section.role == Role::WritableSegment) {
+        if self.image.sections.iter().any(|section| section.role == Role::DataSegment) {
             return self.wrapped_bundles();
         }
         let sections = self.image.sections_for(|role| {
             matches!(role, Role::Bundles | Role::OffloadBinaries | Role::BundleEntry(_))
         })?;
-        let convert = |section: &super::image::Section<'d>| {
+        let convert = |section: &Section<'d>| {
             let offset = section.offset;
             let kind = match section.role {
                 Role::BundleEntry(id) => SectionKind::BundleEntry {

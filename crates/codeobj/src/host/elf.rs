@@ -73,8 +73,10 @@ fn segments<'d, Elf: FileHeader<Endian = Endianness>>(
     let convert = |segment: &Elf::ProgramHeader| {
         let flags = segment.p_flags(endian);
         let (offset, size) = segment.file_range(endian);
+        // Wrappers are read-only at fixed addresses, where they need no relocation.
+        let wrappers = flags.contains(elf::PF_W) || header.e_type(endian) == elf::ET_EXEC;
         Section {
-            role: if flags.contains(elf::PF_W) { Role::WritableSegment } else { Role::Other },
+            role: if wrappers { Role::DataSegment } else { Role::Other },
             address: Some(segment.p_vaddr(endian).into()),
             offset,
             size,

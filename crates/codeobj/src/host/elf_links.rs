@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
-use object::elf::{self, FileHeader64, Rela64, SectionHeader64, Sym64};
+use object::elf::{self, Dyn64, FileHeader64, ProgramHeader64, Rela64, SectionHeader64, Sym64};
 use object::read::elf::{Crel, Dyn, FileHeader, ProgramHeader, SectionHeader, Sym, SymbolTable};
 use object::{LittleEndian as LE, Pod, SectionIndex, SymbolIndex};
 
 use super::Error;
 use super::image::{Image, Name, slice};
-use super::links::{Fixup, Referent};
+use super::links::{Fixup, Referent, Symbol};
 
 type Header = FileHeader64<LE>;
 
@@ -46,22 +46,11 @@ impl<'a, 'd> ElfLinks<'a, 'd> {
     /// Goes by the dynamic segment, as the loader does, so that it needs no section headers.
     /// Packed relative relocations need no entry: their place already holds the address.
     fn dynamic_fixups(&self, wanted: &dyn Fn(u64) -> bool) -> Result<Vec<Fixup<'d>>, Error> {
-        let invalid = |what| Error::Invalid { what, offset: self.header.e_phoff(LE) };
-        let segments = self.header.program_headers(LE, self.image.data);
-        let segments = segments.map_err(|_| invalid("program header table"))?;
-        let Some(dynamic) = segments.iter().find(|s| s.p_type(LE) == elf::PT_DYNAMIC) else {
-            return Ok(Vec::new());
-        };
-        let (offset, size) = dynamic.file_range(LE);
-        let invalid = |what| Error::Invalid { what, offset };
-        let tags: &[elf::Dyn64<LE>] = array(slice(self.image.data, offset, size, "dynamic table")?);
-        let tag = |tag| {
-            let mut tags = tags.iter().take_while(|entry| entry.d_tag(LE) != elf::DT_NULL);
-            tags.find(|entry| entry.d_tag(LE) == tag).map(|entry| entry.d_val(LE))
-        };
+        let segments = self.segments()?;
+        let (tags, offset) = self.dynamic_table()?;
         // By segment, since one table can span several sections.
         let table = |start| {
-            let address = tag(start)?;
+            let address = tag(tags, start)?;
             segments.iter().filter(|s| s.p_type(LE) == elf::PT_LOAD).find_map(|segment| {
                 let skip = usize::try_from(address.checked_sub(segment.p_vaddr(LE))?).ok()?;
                 segment.data(LE, self.image.data).ok()?.get(skip..).filter(|rest| !rest.is_empty())
@@ -72,9 +61,12 @@ impl<'a, 'd> ElfLinks<'a, 'd> {
 
         let mut fixups = Vec::new();
         for (start, size) in [(elf::DT_RELA, elf::DT_RELASZ), (elf::DT_JMPREL, elf::DT_PLTRELSZ)] {
-            let Some(size) = tag(size).filter(|&size| size > 0) else { continue };
+            let Some(size) = tag(tags, size).filter(|&size| size > 0) else { continue };
             let bytes = table(start).and_then(|bytes| bytes.get(..usize::try_from(size).ok()?));
-            let bytes = bytes.ok_or(invalid("relocation table address in the dynamic table"))?;
+            let bytes = bytes.ok_or(Error::Invalid {
+                what: "relocation table address in the dynamic table",
+                offset,
+            })?;
             for relocation in array::<Rela64<LE>>(bytes) {
                 let Crel { r_offset: place, r_sym, r_type, r_addend } =
                     Crel::from_rela(relocation, LE, false);
@@ -86,7 +78,7 @@ impl<'a, 'd> ElfLinks<'a, 'd> {
                     Some(symbol) if r_sym != 0 => referent(symbol, strings, Some(0)),
                     _ => Referent::Unknown,
                 };
-                fixups.push(Fixup { place, referent: base.plus(r_addend) });
+                fixups.push(Fixup::direct(place, base.plus(r_addend)));
             }
         }
         Ok(fixups)
@@ -113,7 +105,7 @@ impl<'a, 'd> ElfLinks<'a, 'd> {
                     let base = symbols.symbol(index).map_or(Referent::Unknown, |symbol| {
                         referent(symbol, strings, self.symbol_base(&symbols, symbol, index))
                     });
-                    fixups.push(Fixup { place, referent: base.plus(relocation.r_addend) });
+                    fixups.push(self.static_fixup(place, base, relocation));
                 }
             };
             if let Some((table, _)) = section.rela(LE, data).map_err(|_| invalid())? {
@@ -125,6 +117,68 @@ impl<'a, 'd> ElfLinks<'a, 'd> {
             }
         }
         Ok(fixups)
+    }
+
+    /// Applies a relocation as if the GOT were at address 0.
+    fn static_fixup(&self, place: u64, symbol: Referent<'d>, relocation: Crel) -> Fixup<'d> {
+        let addend = relocation.r_addend;
+        // A relative field counts from its own end, which its addend allows for.
+        let (referent, indirect) = match relocation.r_type {
+            _ if !self.is_x86_64() => (symbol.plus(addend), false),
+            elf::R_X86_64_PC32 | elf::R_X86_64_PLT32 => (symbol.plus(addend).plus(4), false),
+            elf::R_X86_64_GOTPC32 => (Referent::Address(4).plus(addend), false),
+            elf::R_X86_64_GOTPC64 => (Referent::Address(place.wrapping_neg()).plus(addend), false),
+            elf::R_X86_64_GOT64
+            | elf::R_X86_64_GOTPCREL
+            | elf::R_X86_64_GOTPCRELX
+            | elf::R_X86_64_REX_GOTPCRELX => (symbol, true),
+            _ => (symbol.plus(addend), false),
+        };
+        Fixup { place, referent, indirect }
+    }
+
+    pub(super) fn is_x86_64(&self) -> bool {
+        self.header.e_machine(LE) == elf::EM_X86_64
+    }
+
+    /// The functions and pointer-sized variables of the fullest symbol table.
+    pub(super) fn symbols(&self) -> Result<Vec<Symbol<'d>>, Error> {
+        let (symbols, strings) = match self.symbol_table(elf::SHT_SYMTAB)? {
+            (symbols, _) if symbols.is_empty() => self.symbol_table(elf::SHT_DYNSYM)?,
+            table => table,
+        };
+        let convert = |(index, symbol): (SymbolIndex, &Sym64<LE>)| {
+            let is_function = match symbol.st_type() {
+                elf::STT_FUNC => true,
+                elf::STT_OBJECT if symbol.st_size(LE) == 8 => false,
+                _ => return None,
+            };
+            let base = self.symbol_base(&symbols, symbol, index);
+            let address = referent(symbol, strings, base).address()?;
+            Some(Symbol { name: Name::at(strings, symbol.st_name(LE))?, address, is_function })
+        };
+        Ok(symbols.enumerate().filter_map(convert).collect())
+    }
+
+    /// The addresses of `.init_array`, for a file that has no section headers to say so.
+    #[cfg(feature = "x86")]
+    pub(super) fn init_array(&self) -> Result<core::ops::Range<u64>, Error> {
+        let (tags, _) = self.dynamic_table()?;
+        let [start, size] = [elf::DT_INIT_ARRAY, elf::DT_INIT_ARRAYSZ].map(|t| tag(tags, t));
+        Ok(start.zip(size).map_or(0..0, |(start, size)| start..start.saturating_add(size)))
+    }
+
+    fn segments(&self) -> Result<&'d [ProgramHeader64<LE>], Error> {
+        let offset = self.header.e_phoff(LE);
+        (self.header.program_headers(LE, self.image.data))
+            .map_err(|_| Error::Invalid { what: "program header table", offset })
+    }
+
+    /// The dynamic table, which is empty in a static program, and its offset.
+    fn dynamic_table(&self) -> Result<(&'d [Dyn64<LE>], u64), Error> {
+        let segment = self.segments()?.iter().find(|s| s.p_type(LE) == elf::PT_DYNAMIC);
+        let (offset, size) = segment.map_or((0, 0), |segment| segment.file_range(LE));
+        Ok((array(slice(self.image.data, offset, size, "dynamic table")?), offset))
     }
 
     fn section_headers(&self) -> Result<&'d [SectionHeader64<LE>], Error> {
@@ -168,6 +222,11 @@ impl<'a, 'd> ElfLinks<'a, 'd> {
             offset: self.header.e_shoff(LE),
         })
     }
+}
+
+fn tag(table: &[Dyn64<LE>], tag: elf::DynamicTag) -> Option<u64> {
+    let mut entries = table.iter().take_while(|entry| entry.d_tag(LE) != elf::DT_NULL);
+    entries.find(|entry| entry.d_tag(LE) == tag).map(|entry| entry.d_val(LE))
 }
 
 fn referent<'d>(symbol: &Sym64<LE>, strings: &'d [u8], base: Option<u64>) -> Referent<'d> {

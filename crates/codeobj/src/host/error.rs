@@ -59,6 +59,14 @@ pub enum Error {
         /// The address that it holds.
         pointer: u64,
     },
+    /// Following the registrations would take far more work than any real file of this size needs.
+    #[error(
+        "the registrations take more than {limit} steps to follow, the limit for a file of this size"
+    )]
+    TooMuchWork {
+        /// The number of steps allowed.
+        limit: u64,
+    },
     /// The file has HIP pointers to follow, but is for a kind of host that HIP does not run on.
     #[error(
         "HIP pointers can only be followed in 64-bit little-endian files for a known processor"

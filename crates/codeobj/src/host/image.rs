@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::Error;
 
 /// The longest name that is read from a string table. It bounds the search for a terminator.
-const MAX_NAME: usize = 1 << 16;
+pub(super) const MAX_NAME: usize = 1 << 16;
 
 /// What a section is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,34 +20,42 @@ pub(super) enum Role<'d> {
     /// The 32-byte records of LLVM 19 and earlier.
     ShortOffloadEntries,
     Constructors,
-    /// A writable segment of a file without section headers, where wrappers may be.
-    WritableSegment,
+    /// Read-only data, where the names that are registered are.
+    Constants,
+    /// A segment of a file without section headers, where wrappers may be.
+    DataSegment,
     Other,
 }
 
 impl<'d> Role<'d> {
     /// The role of a section by its ELF or COFF name, or by the 8 bytes that a PE image keeps.
     pub(super) fn of(name: Name<'d>) -> Self {
-        const NAMES: [(&[u8], Role<'static>); 10] = [
+        const NAMES: [(&[u8], Role<'static>); 8] = [
             (b".hip_fatbin", Role::Bundles),
             (b".hip_fat", Role::Bundles),
             (b".hipFatBinSegment", Role::Wrappers),
             (b".hipFatB", Role::Wrappers),
             (b".llvm.offloading", Role::OffloadBinaries),
             (b".llvm.of", Role::OffloadBinaries),
-            (b"llvm_offload_entries", Role::OffloadEntries),
-            (b"llvm_offload_entries$OE", Role::OffloadEntries),
             (b"llvm_off", Role::OffloadEntries),
-            (b"hip_offloading_entries", Role::ShortOffloadEntries),
+            (b"hip_offl", Role::ShortOffloadEntries),
         ];
-        const CONSTRUCTORS: [&[u8]; 3] = [b".init_array", b".ctors", b".CRT$XC"];
+        // These take suffixes: a priority, a COFF group, or the mark of a partial link.
+        const PREFIXES: [(&[u8], Role<'static>); 7] = [
+            (b"llvm_offload_entries", Role::OffloadEntries),
+            (b"hip_offloading_entries", Role::ShortOffloadEntries),
+            (b".init_array", Role::Constructors),
+            (b".ctors", Role::Constructors),
+            (b".CRT", Role::Constructors),
+            (b".rodata", Role::Constants),
+            (b".lrodata", Role::Constants),
+        ];
         if let Some(id) = name.0.strip_prefix(b"__CLANG_OFFLOAD_BUNDLE__") {
-            Role::BundleEntry(Name(id))
-        } else if CONSTRUCTORS.iter().any(|prefix| name.0.starts_with(prefix)) {
-            Role::Constructors
-        } else {
-            NAMES.iter().find(|(known, _)| name.is(known)).map_or(Role::Other, |&(_, role)| role)
+            return Role::BundleEntry(Name(id));
         }
+        (NAMES.iter().find(|(known, _)| name.is(known)))
+            .or_else(|| PREFIXES.iter().find(|(prefix, _)| name.0.starts_with(prefix)))
+            .map_or(Role::Other, |&(_, role)| role)
     }
 }
 
@@ -146,6 +154,10 @@ impl<'d> Image<'d> {
     pub(super) fn section_at(&self, address: u64) -> Option<&Section<'d>> {
         let after = self.loaded.partition_point(|section| section.address <= Some(address));
         self.loaded[..after].last().filter(|section| section.addresses().contains(&address))
+    }
+
+    pub(super) fn is_code(&self, address: u64) -> bool {
+        self.section_at(address).is_some_and(|section| section.executable)
     }
 
     /// The stored bytes from `address` to the end of its section.

@@ -31,6 +31,23 @@ impl Referent<'_> {
 pub(super) struct Fixup<'d> {
     pub(super) place: u64,
     pub(super) referent: Referent<'d>,
+    /// The place gets the address of a GOT slot that holds the referent.
+    #[cfg_attr(not(feature = "x86"), expect(dead_code))]
+    pub(super) indirect: bool,
+}
+
+impl<'d> Fixup<'d> {
+    pub(super) fn direct(place: u64, referent: Referent<'d>) -> Self {
+        Self { place, referent, indirect: false }
+    }
+}
+
+/// A symbol that the file defines.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Symbol<'d> {
+    pub(super) name: Name<'d>,
+    pub(super) address: u64,
+    pub(super) is_function: bool,
 }
 
 /// Reads pointers as the loader or linker would leave them.
@@ -46,16 +63,28 @@ impl<'a, 'd> Pointers<'a, 'd> {
         Self { image, fixups }
     }
 
-    /// The first relocation at or after `place`.
-    pub(super) fn next_fixup(&self, place: u64) -> Option<&Fixup<'d>> {
-        self.fixups.get(self.fixups.partition_point(|fixup| fixup.place < place))
+    /// The relocation at `place`.
+    pub(super) fn fixup(&self, place: u64) -> Option<&Fixup<'d>> {
+        let found = self.fixups.binary_search_by_key(&place, |fixup| fixup.place);
+        found.ok().map(|index| &self.fixups[index])
+    }
+
+    /// Whether any relocation is in code, as in an object file.
+    #[cfg(feature = "x86")]
+    pub(super) fn relocates_code(&self) -> bool {
+        let mut code = self.image.sections.iter().filter(|section| section.executable);
+        code.any(|section| {
+            let addresses = section.addresses();
+            let first = self.fixups.partition_point(|fixup| fixup.place < addresses.start);
+            self.fixups.get(first).is_some_and(|fixup| fixup.place < addresses.end)
+        })
     }
 
     /// What the 8 bytes at `place` point to.
     pub(super) fn read(&self, place: u64) -> Referent<'d> {
-        match self.next_fixup(place) {
-            Some(fixup) if fixup.place == place => fixup.referent,
-            _ => (self.image.bytes_at(place).and_then(<[u8]>::first_chunk))
+        match self.fixup(place) {
+            Some(fixup) => fixup.referent,
+            None => (self.image.bytes_at(place).and_then(<[u8]>::first_chunk))
                 .map_or(Referent::Unknown, |bytes| Referent::Address(u64::from_le_bytes(*bytes))),
         }
     }

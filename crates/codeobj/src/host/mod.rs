@@ -1,6 +1,23 @@
 //! Programs, libraries and object files for the host: where they keep their device code.
 //!
-//! [`HostFile`] reads ELF files, PE images and COFF objects.
+//! [`HostFile`] reads ELF files, PE images and COFF objects. It finds the
+//! [sections](HostFile::device_sections) that hold device code, the [wrappers](HostFile::wrappers)
+//! that the program hands to the HIP runtime, and the kernel that each host function
+//! [launches](HostFile::registrations).
+//!
+//! ```
+//! use amdgpu_codeobj::host::HostFile;
+//!
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/bin/libdemo.so");
+//! let bytes = std::fs::read(path)?;
+//! let registrations = HostFile::parse(&bytes)?.registrations()?;
+//! for registration in &registrations.found {
+//!     println!("{:#x} launches {}", registration.key, registration.name);
+//! }
+//! assert_eq!(registrations.found.len(), 7);
+//! assert!(registrations.unresolved.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 //!
 //! # Addresses
 //!
@@ -16,6 +33,9 @@ mod error;
 mod image;
 mod links;
 mod pe;
+#[cfg(feature = "x86")]
+mod pe_links;
+mod registration;
 mod wrapper;
 
 use alloc::vec::Vec;
@@ -29,7 +49,8 @@ pub use device_section::{DeviceSection, SectionKind};
 use elf_links::ElfLinks;
 pub use error::Error;
 use image::Image;
-use links::Pointers;
+use links::Fixup;
+pub use registration::{BundleLocation, Registration, Registrations, Route, Unresolved};
 pub use wrapper::{RawWrapper, Wrapper, WrapperKind, WrapperTarget};
 
 /// An ELF file, a PE image or a COFF object for the host.
@@ -63,10 +84,10 @@ impl<'d> HostFile<'d> {
         Ok(Self { kind, image: Image::new(data, sections) })
     }
 
-    /// A reader for the pointers whose place is `wanted`.
-    fn pointers(&self, wanted: &dyn Fn(u64) -> bool) -> Result<Pointers<'_, 'd>, Error> {
+    /// The relocations whose place is `wanted`.
+    fn fixups(&self, wanted: &dyn Fn(u64) -> bool) -> Result<Vec<Fixup<'d>>, Error> {
         let image = &self.image;
-        let fixups = match self.kind {
+        match self.kind {
             FileKind::Elf64 => ElfLinks::new(image)?.fixups(wanted),
             // An image stores its pointers as they are at its preferred base.
             FileKind::Pe64 => Ok(Vec::new()),
@@ -75,8 +96,7 @@ impl<'d> HostFile<'d> {
                 Coff::<AnonObjectHeaderBigobj>::parse(image.data)?.fixups(image, wanted)
             }
             _ => Err(Error::UnsupportedHost),
-        }?;
-        Ok(Pointers::new(image, fixups))
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The sections, imports and base relocations of a PE image.
+//! The sections of a PE image.
 
 use alloc::vec::Vec;
 

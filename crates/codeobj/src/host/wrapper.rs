@@ -130,7 +130,8 @@ impl<'d> HostFile<'d> {
             return Ok(Vec::new());
         };
         let places = first..=last.saturating_add(POINTER_OFFSET);
-        resolve(&slots, &self.pointers(&|place| places.contains(&place))?)
+        let fixups = self.fixups(&|place| places.contains(&place))?;
+        resolve(&slots, &Pointers::new(&self.image, fixups))
     }
 
     /// Whether the device code was moved out to kpack archives: whether any wrapper is `HIPK`.
@@ -144,16 +145,15 @@ impl<'d> HostFile<'d> {
 
     pub(super) fn wrapper_slots(&self) -> Result<Vec<Slot>, Error> {
         let mut slots = Vec::new();
-        for section in self
-            .image
-            .sections_for(|role| matches!(role, Role::Wrappers | Role::WritableSegment))?
+        for section in
+            self.image.sections_for(|role| matches!(role, Role::Wrappers | Role::DataSegment))?
         {
-            let guessed = section.role == Role::WritableSegment;
-            let what = if guessed { "writable segment" } else { "wrapper section" };
+            let guessed = section.role == Role::DataSegment;
+            let what = if guessed { "data segment" } else { "wrapper section" };
             let content = self.image.content(&section, what)?;
             let (Some(content), Some(start)) = (content, section.address) else { continue };
             // Wrappers are 8-aligned, and linkers may pad between them.
-            let mut at = (start.wrapping_neg() % 8) as usize;
+            let mut at = if guessed { (start.wrapping_neg() % 8) as usize } else { 0 };
             while let Some(bytes) = content.get(at..).and_then(<[u8]>::first_chunk) {
                 let offset = section.offset + at as u64;
                 match RawWrapper::at(bytes, offset) {
