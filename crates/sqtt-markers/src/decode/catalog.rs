@@ -3,12 +3,14 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
+use core::hash::BuildHasher;
 
-use amdgpu_target::{Processor, WaveSize};
+use amdgpu_target::Processor;
 use hashbrown::HashMap;
 
-use crate::funcmap::{FuncMap, Row, RowKind};
-use crate::wire::{AddressOp, ClockLayout, MarkerId};
+use super::table::Table;
+use crate::funcmap::{FuncMap, Row};
+use crate::wire::MarkerId;
 
 /// A function map in a [`Catalog`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,8 +75,6 @@ impl Catalog {
     /// Adds the map of a code object, or finds the equal one that is there. The processor tells how
     /// to read buffer descriptors.
     pub fn add_map(&mut self, map: FuncMap, processor: Option<Processor>) -> MapId {
-        use core::hash::BuildHasher;
-
         let base_bits =
             processor.and_then(|processor| Some(processor.info()?.trace?.buffer_base_bits));
         let digest = self.maps_by_digest.hasher().hash_one(map.rows());
@@ -199,55 +199,5 @@ impl fmt::Display for Label<'_> {
             Self::Unknown(id) => write!(f, "event#{id}"),
             Self::Ambiguous(id) => write!(f, "ambiguous#{id}"),
         }
-    }
-}
-
-/// What the decoder needs to know about an ID.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Meaning {
-    pub(super) payload_words: u32,
-    pub(super) block: Option<(AddressOp, WaveSize)>,
-    pub(super) ambiguous: bool,
-}
-
-/// A map in the form that the decoder's inner loop reads.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Table {
-    meanings: HashMap<MarkerId, Meaning>,
-    pub(super) clock: Option<ClockLayout>,
-    /// A payload has no clock of its own, so a map with payloads is left uncorrected.
-    pub(super) correctable: bool,
-    pub(super) base_bits: Option<u8>,
-}
-
-impl Table {
-    fn new(map: &FuncMap, base_bits: Option<u8>) -> Self {
-        let meaning = |id| match map.get(id) {
-            Some(row) => Meaning {
-                payload_words: row.payload_words(),
-                block: match row.kind() {
-                    RowKind::Address(op) => row.wave_size().map(|wave| (op, wave)),
-                    _ => None,
-                },
-                ambiguous: false,
-            },
-            // Only as many words as every candidate has are certain to be payload.
-            None => Meaning {
-                payload_words: map.candidates(id).map(Row::payload_words).min().unwrap_or(0),
-                block: None,
-                ambiguous: true,
-            },
-        };
-        Self {
-            meanings: map.ids().map(|id| (id, meaning(id))).collect(),
-            clock: map.clock(),
-            correctable: map.clock().is_some() && !map.has_payloads(),
-            base_bits,
-        }
-    }
-
-    #[inline]
-    pub(super) fn meaning(&self, id: MarkerId) -> Option<Meaning> {
-        self.meanings.get(&id).copied()
     }
 }

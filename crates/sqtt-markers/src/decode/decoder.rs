@@ -3,8 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use hashbrown::HashMap;
-
+use super::slots::SlotNumbers;
 use super::wave::{Shared, SlotState};
 use super::{
     Calibration, Catalog, DEFAULT_MAX_DEPTH, Event, KernelId, Occupancy, Record, Report, Slot, Wave,
@@ -67,7 +66,8 @@ pub struct Decoder<'c, F> {
     catalog: &'c Catalog,
     assumed: KernelId,
     schedule: &'c [Occupancy],
-    slots: HashMap<Slot, SlotState<'c>>,
+    numbers: SlotNumbers,
+    states: Vec<SlotState<'c>>,
     shared: Shared<F>,
 }
 
@@ -81,7 +81,14 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
             calibrated: false,
             max_depth: DEFAULT_MAX_DEPTH,
         };
-        Self { catalog, assumed: KernelId::UNKNOWN, schedule: &[], slots: HashMap::new(), shared }
+        Self {
+            catalog,
+            assumed: KernelId::UNKNOWN,
+            schedule: &[],
+            numbers: SlotNumbers::new(),
+            states: Vec::new(),
+            shared,
+        }
     }
 
     /// Gives all launches and retirements ahead, sorted by time, instead of through
@@ -116,6 +123,7 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
     ///
     /// # Errors
     /// If a launch is out of order. It is then left out.
+    #[inline(never)]
     pub fn occupancy(&mut self, change: Occupancy) -> Result<(), OutOfOrder> {
         let catalog = self.catalog;
         let (state, shared) = self.state(change.slot);
@@ -135,9 +143,7 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
     /// If it is out of order, or the schedule is. It is then left out.
     #[inline]
     pub fn record(&mut self, record: Record) -> Result<(), OutOfOrder> {
-        if self.schedule.first().is_some_and(|change| change.time <= record.time) {
-            self.follow_schedule(record.time)?;
-        }
+        self.follow_schedule(record.time)?;
         if record.trap {
             self.shared.report.trap_records += 1;
         } else {
@@ -153,9 +159,8 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
     pub fn finish(mut self) -> Report {
         // Past the last record, a launch that is out of order can take no record from another wave.
         while self.follow_schedule(i64::MAX).is_err() {}
-        let mut states: Vec<_> = self.slots.values_mut().collect();
-        states.sort_unstable_by_key(|state| state.wave.slot);
-        states.into_iter().for_each(|state| state.end(&mut self.shared));
+        self.states.sort_unstable_by_key(|state| state.wave.slot);
+        self.states.iter_mut().for_each(|state| state.end(&mut self.shared));
         self.shared.report
     }
 
@@ -174,14 +179,22 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
             let mut first = Decoder::new(self.catalog, |_, _| {})
                 .with_schedule(self.schedule)
                 .with_assumed_kernel(self.assumed);
-            records.iter().for_each(|&record| _ = first.record(record));
+            records.iter().for_each(|&record| first.sample_clock(record));
             self = self.with_calibration(first.into_calibration());
         }
         records.iter().for_each(|&record| _ = self.record(record));
         self.finish()
     }
 
-    #[cold]
+    /// Only calibrates. A map that can be corrected has no payloads, so no framing is needed.
+    fn sample_clock(&mut self, record: Record) {
+        if self.follow_schedule(record.time).is_ok() && !record.trap {
+            let (state, shared) = self.state(record.slot);
+            state.header(record, shared);
+        }
+    }
+
+    #[inline(always)]
     fn follow_schedule(&mut self, until: i64) -> Result<(), OutOfOrder> {
         while let [change, rest @ ..] = self.schedule
             && change.time <= until
@@ -194,9 +207,16 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
 
     #[inline]
     fn state(&mut self, slot: Slot) -> (&mut SlotState<'c>, &mut Shared<F>) {
-        let (index, kernel) = (self.slots.len(), self.assumed);
-        let vacant = || SlotState::new(Wave { slot, kernel, index }, self.catalog.table(kernel));
-        (self.slots.entry(slot).or_insert_with(vacant), &mut self.shared)
+        let index = self.numbers.of(slot);
+        if index == self.states.len() {
+            self.add_state(Wave { slot, kernel: self.assumed, index });
+        }
+        (&mut self.states[index], &mut self.shared)
+    }
+
+    #[cold]
+    fn add_state(&mut self, wave: Wave) {
+        self.states.push(SlotState::new(wave, self.catalog.table(wave.kernel)));
     }
 }
 

@@ -19,10 +19,18 @@ pub struct Slot {
     pub wave: u8,
 }
 
+impl Slot {
+    /// One word is faster to hash and compare than four bytes.
+    #[inline]
+    pub(super) fn bits(self) -> u32 {
+        u32::from_le_bytes([self.engine, self.cu, self.simd, self.wave])
+    }
+}
+
 impl Hash for Slot {
-    // One word instead of four bytes: every record is hashed.
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(u32::from_le_bytes([self.engine, self.cu, self.simd, self.wave]));
+        state.write_u32(self.bits());
     }
 }
 

@@ -38,6 +38,8 @@ mod input;
 mod profile;
 mod report;
 mod sites;
+mod slots;
+mod table;
 mod wave;
 
 pub use block::{AddressBlock, BufferAccess};

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::catalog::{Meaning, Table};
+use super::clock::Sample;
+use super::table::{Meaning, Table};
 use super::{AddressBlock, Calibration, Event, KernelId, Record, Report, Wave};
 use crate::wire::{Marker, MarkerId};
 
@@ -27,6 +28,8 @@ pub(super) struct SlotState<'c> {
     /// The time of the latest record or launch. Nothing earlier may follow.
     pub(super) arrival: i64,
     table: &'c Table,
+    /// The wave's place in the calibration.
+    domain: Option<usize>,
     launched: Option<i64>,
     retired: Option<i64>,
     started: bool,
@@ -45,6 +48,7 @@ impl<'c> SlotState<'c> {
             wave,
             arrival: i64::MIN,
             table,
+            domain: None,
             launched: None,
             retired: None,
             started: false,
@@ -65,7 +69,7 @@ impl<'c> SlotState<'c> {
         self.retired = self.retired.map(|retired| retired.min(time));
         self.end(shared);
         shared.report.launches += 1;
-        (self.wave.kernel, self.table) = (kernel, table);
+        (self.wave.kernel, self.table, self.domain) = (kernel, table, None);
         (self.arrival, self.launched, self.retired) = (time, Some(time), None);
     }
 
@@ -138,8 +142,8 @@ impl<'c> SlotState<'c> {
     }
 
     /// The marker in a header, and when it was sent.
-    #[inline]
-    fn header<F>(&self, record: Record, shared: &mut Shared<F>) -> (Marker, i64) {
+    #[inline(always)]
+    pub(super) fn header<F>(&mut self, record: Record, shared: &mut Shared<F>) -> (Marker, i64) {
         let plain = (Marker::decode(record.word), record.time);
         let Some(layout) = self.table.clock.filter(|_| !record.immediate) else { return plain };
         // Numeric enters and points are not packed, and may use all 30 bits.
@@ -148,13 +152,17 @@ impl<'c> SlotState<'c> {
             return plain;
         }
         let (marker, clock) = layout.unpack(record.word);
-        let mut late = 0;
-        if self.table.correctable && shared.calibrated {
-            late = shared.calibration.lateness(record.slot, layout, record.time, clock);
-            shared.report.corrected_times += u64::from(late > 0);
-        } else if self.table.correctable {
-            shared.calibration.observe(record.slot, layout, record.time, clock);
+        if !self.table.correctable {
+            return (marker, record.time);
         }
+        let sample = Sample { slot: record.slot, layout, arrival: record.time, clock };
+        let domain = shared.calibration.domain(&mut self.domain, sample);
+        if !shared.calibrated {
+            domain.observe(sample);
+            return (marker, record.time);
+        }
+        let late = domain.lateness(sample);
+        shared.report.corrected_times += u64::from(late > 0);
         (marker, record.time.saturating_sub(late))
     }
 
