@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use amdgpu_codeobj::host::{BundleLocation, Route};
+use amdgpu_codeobj::host::{BundleLocation, Error, HostFile, Route};
 use gfxkit_test_support::{fixture_path, read, run};
 use tempfile::TempDir;
 
@@ -153,4 +153,41 @@ fn windows() {
         });
         assert_eq!(followed(&shop.read("demo.dll")), expected, "{flags}");
     }
+}
+
+/// An object with a table of the 32-byte entries that LLVM 19 and earlier write.
+fn short_table(name_length: usize, entries: usize) -> Vec<u8> {
+    let source = format!(
+        r#"
+        .text
+        stub: ret
+        .section .rodata
+        handle: .quad stub
+        name: .fill {name_length}, 1, 'k'
+        .byte 0
+        .section hip_offloading_entries, "a"
+        .quad handle, name, 4, 0
+        .rept {entries}
+        .quad handle, name, 0, 0
+        .endr
+        "#
+    );
+    let shop = Workshop::new();
+    std::fs::write(shop.0.path().join("table.s"), source).unwrap();
+    shop.run("llvm-mc-22 -triple=x86_64-linux-gnu -filetype=obj table.s -o table.o");
+    shop.read("table.o")
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn short_entries_are_read_and_variables_passed_over() {
+    assert_eq!(names(&registrations(&short_table(3, 2))), ["kkk"; 2]);
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn entries_that_share_a_huge_name_are_refused() {
+    let bytes = short_table(60_000, 5_000);
+    let refusal = HostFile::parse(&bytes).unwrap().registrations().err();
+    assert_eq!(refusal, Some(Error::TooMuchWork { limit: 256 * bytes.len() as u64 }));
 }
