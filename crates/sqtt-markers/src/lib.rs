@@ -8,5 +8,6 @@ extern crate alloc;
 pub mod config;
 pub mod decode;
 pub mod funcmap;
+pub mod ir;
 pub mod pass;
 pub mod wire;

@@ -3,7 +3,7 @@
 //! A compiler implements [`Ir`], then calls [`early`] before it inlines and [`late`] once it has
 //! optimised. A compiler that does not optimise calls only [`late`].
 //!
-//! To see the pass at work without a compiler, use the in-memory IR in `ir`.
+//! To see the pass at work without a compiler, use the in-memory IR in [`ir`](crate::ir).
 
 mod access;
 mod addresses;
