@@ -78,6 +78,9 @@ pub enum ErrorKind {
     /// A map lacks a key without which it means nothing.
     #[error("the key {0} is missing")]
     MissingKey(&'static str),
+    /// A key that may stand only once stands twice.
+    #[error("the key {0} stands twice in one map")]
+    DuplicateKey(&'static str),
     /// A binary RuntimeMD key is unknown, so the size of its value is too.
     #[error("unknown RuntimeMD key {0}")]
     UnknownRecord(u8),

@@ -5,10 +5,11 @@ use alloc::vec::{self, Vec};
 use core::iter::{Enumerate, FusedIterator};
 
 use crate::error::Result;
+use crate::legacy::Parsed;
 use crate::msgpack::Context;
 use crate::msgpack::kernel::KernelView;
 use crate::msgpack::top_level::{Stop, Walk};
-use crate::{Error, Format, Kernel, Limits, Note};
+use crate::{Error, Format, Kernel, Limits, Note, pal};
 
 /// The two names of a kernel.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -93,9 +94,7 @@ impl<'data> Cursor<'data> {
         if let Some(walk) = &mut self.walk {
             return Some(walk.advance().map(|stop| match stop {
                 Stop::Kernels => {}
-                Stop::Pipelines(list) => {
-                    self.decoded = alloc::vec![Err(list.unexpected("HSA kernels"))].into_iter()
-                }
+                Stop::Pipelines(list) => self.decoded = pal::kernels(&list).into_iter(),
                 Stop::End => self.walk = None,
             }));
         }
@@ -105,7 +104,9 @@ impl<'data> Cursor<'data> {
             Format::MessagePack => {
                 Walk::new(note.payload(), self.context).map(|walk| self.walk = Some(walk))
             }
-            _ => Err(crate::metadata::unsupported(&note)),
+            _ => Parsed::new(&note, &self.context.limits)
+                .and_then(|parsed| parsed.kernels(&self.context.limits))
+                .map(|kernels| self.decoded = kernels.into_iter()),
         })
     }
 }

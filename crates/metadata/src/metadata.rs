@@ -3,8 +3,11 @@
 use alloc::vec::Vec;
 
 use crate::iter::Cursor;
+use crate::legacy::Parsed;
 use crate::msgpack::{Context, top_level};
-use crate::{Document, Error, Format, Header, Kernel, Kernels, Limits, Names, Note};
+use crate::{
+    Document, Error, Format, Header, Kernel, Kernels, Limits, Names, Note, Pipeline, Program, pal,
+};
 
 /// The metadata of one code object: all of its notes, of any format, as one.
 ///
@@ -92,9 +95,37 @@ impl<'data> Metadata<'data> {
     pub fn header(&self) -> Result<Header<'data>, Error> {
         let headers = self.each_note(|note, context| match note.format() {
             Format::MessagePack => top_level::header(note.payload(), &context),
-            _ => Err(unsupported(note)),
+            _ => Parsed::new(note, &self.limits)?.header(),
         })?;
         Ok(Header::merge(headers))
+    }
+
+    /// The PAL pipelines, of which a compute code object has none.
+    ///
+    /// # Errors
+    /// If a note is malformed, or a pipeline has a value of the wrong type.
+    pub fn pipelines(&self) -> Result<Vec<Pipeline<'data>>, Error> {
+        let lists = self.each_note(|note, context| match note.format() {
+            Format::MessagePack => top_level::pipelines(note.payload(), context),
+            Format::PalPairs => {
+                pal::pipelines(&pal::pairs::pipelines(note.payload(), &self.limits)?)
+            }
+            _ => Ok(Vec::new()),
+        })?;
+        Ok(lists.into_iter().flatten().collect())
+    }
+
+    /// The header and every kernel, decoded in full: to print a summary, or to edit and write.
+    ///
+    /// # Errors
+    /// The first fault anywhere.
+    pub fn program(&self) -> Result<Program<'data>, Error> {
+        let decode = |kernel: Result<Kernel<'data>, Error>| {
+            let kernel = kernel?;
+            Ok(Kernel { args: kernel.args.to_vec()?.into(), ..kernel })
+        };
+        let kernels = self.kernels().map(decode).collect::<Result<_, Error>>()?;
+        Ok(Program { header: self.header()?, kernels })
     }
 
     /// Every key and value as stored, to print or serialize.
@@ -104,7 +135,9 @@ impl<'data> Metadata<'data> {
     pub fn document(&self) -> Result<Document<'data>, Error> {
         let documents = self.each_note(|note, _| match note.format() {
             Format::MessagePack => Document::from_msgpack(note.payload(), self.limits),
-            _ => Err(unsupported(note)),
+            _ => {
+                Ok(Document::from_value(&Parsed::new(note, &self.limits)?.to_value(), self.limits))
+            }
         })?;
         Document::merge(documents, self.limits)
     }
@@ -119,10 +152,6 @@ impl<'data> Metadata<'data> {
         };
         self.notes.iter().enumerate().map(read).collect()
     }
-}
-
-pub(crate) fn unsupported(note: &Note<'_>) -> Error {
-    crate::ErrorKind::Syntax(alloc::format!("{} is not supported", note.format())).at(0)
 }
 
 impl<'data> FromIterator<Note<'data>> for Metadata<'data> {

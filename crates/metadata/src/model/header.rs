@@ -19,6 +19,12 @@ pub struct Header<'data> {
     pub printf: Vec<Printf<'data>>,
     /// The processor's resources, which only notes of early 2017 state.
     pub isa: Option<IsaInfo>,
+    /// The source language, which only binary RuntimeMD states here as well as in each kernel.
+    pub language: Option<Cow<'data, str>>,
+    /// That language's major and minor version.
+    pub language_version: Option<[u32; 2]>,
+    /// The revision of binary RuntimeMD, if the stream shows it. If not, all read alike.
+    pub runtime_md_revision: Option<RuntimeMdRevision>,
     /// Keys with no field here.
     pub unknown: Map<'data>,
 }
@@ -32,14 +38,28 @@ impl Header<'_> {
             merged.version = merged.version.or(header.version);
             merged.target = merged.target.or(header.target);
             merged.isa = merged.isa.or(header.isa);
+            merged.language = merged.language.or(header.language);
+            merged.language_version = merged.language_version.or(header.language_version);
+            merged.runtime_md_revision = merged.runtime_md_revision.or(header.runtime_md_revision);
             // Objects that were split from one module each repeat its list.
             if seen.insert(header.printf.clone()) {
                 merged.printf.extend(header.printf);
             }
-            header.unknown.into_iter().for_each(|(key, value)| merged.unknown.push(key, value));
+            merged.unknown.extend(header.unknown);
         }
         merged
     }
+}
+
+/// The revisions of binary RuntimeMD, which all call themselves 1.0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RuntimeMdRevision {
+    /// July 2016: five argument kinds. A stream of revision B without a local pointer looks the same.
+    A,
+    /// 1 September 2016: adds the pointee's alignment.
+    B,
+    /// 7 September 2016: today's argument kinds, hidden arguments and printf.
+    C,
 }
 
 /// The resources of the processor, as the compiler saw them. An execution unit is a SIMD.

@@ -17,7 +17,7 @@ pub struct Kernel<'data> {
     /// if the note gives none, which only binary RuntimeMD and PAL allow.
     pub name: Cow<'data, str>,
     /// What to look up in the ELF symbol table: the descriptor (`NAME.kd`) from code object v3
-    /// on, and otherwise the same as `name`.
+    /// on, a PAL stage's `.entry_point_symbol`, and otherwise the same as `name`.
     pub symbol: Cow<'data, str>,
     /// The arguments, which are decoded when iterated.
     pub args: Arguments<'data>,
@@ -71,6 +71,9 @@ pub struct Kernel<'data> {
     pub gfx1250_revision: Option<Cow<'data, str>>,
     /// The hardware stage, if this is a PAL shader.
     pub stage: Option<HardwareStage>,
+    /// The LDS of a PAL compute shader that states it only in `COMPUTE_PGM_RSRC2`, in the
+    /// processor's LDS allocation units.
+    pub lds_blocks: Option<u32>,
     /// What only the formats before MessagePack hold.
     pub legacy: Option<Box<LegacyFields<'data>>>,
     /// Keys with no field here, and keys whose value is a name that this crate does not know.
@@ -89,6 +92,8 @@ impl<'data> Kernel<'data> {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LegacyFields<'data> {
+    /// The version of binary RuntimeMD in force where the kernel begins.
+    pub metadata_version: Option<[u32; 2]>,
     /// The kernel's index for device-side enqueue, which need not be its position.
     pub kernel_index: Option<u32>,
     /// The fewest waves on a SIMD that the kernel was compiled for.

@@ -133,6 +133,12 @@ impl<'data> core::ops::Deref for Map<'data> {
     }
 }
 
+impl<'data> Extend<(Value<'data>, Value<'data>)> for Map<'data> {
+    fn extend<I: IntoIterator<Item = (Value<'data>, Value<'data>)>>(&mut self, entries: I) {
+        self.0.extend(entries);
+    }
+}
+
 impl<'data> FromIterator<(Value<'data>, Value<'data>)> for Map<'data> {
     fn from_iter<I: IntoIterator<Item = (Value<'data>, Value<'data>)>>(entries: I) -> Self {
         Self(entries.into_iter().collect())

@@ -3,13 +3,15 @@
 //! The kernels sort first, so nothing else can be read without passing over them. That is why
 //! opening a note reads nothing, and each question makes one pass of its own.
 
+use alloc::vec::Vec;
+
 use super::Context;
 use super::fields::keep_entry;
 use super::kernel::KernelView;
 use super::reader::Reader;
-use crate::Header;
 use crate::error::{ErrorKind, Result};
 use crate::tree::Node;
+use crate::{Header, KernelName, Pipeline, pal};
 
 pub(crate) const KERNELS: &str = "amdhsa.kernels";
 pub(crate) const PIPELINES: &str = "amdpal.pipelines";
@@ -69,7 +71,7 @@ impl<'data> Walk<'data> {
     /// Goes to the next list of kernels or pipelines. At the end, checks that the note was whole.
     pub(crate) fn advance(&mut self) -> Result<Stop<'data>> {
         let Self { reader, context, .. } = self;
-        reader.skip(core::mem::take(&mut self.kernels_left).into())?;
+        skip_kernels(reader, core::mem::take(&mut self.kernels_left), context)?;
         while self.entries_left > 0 {
             self.entries_left -= 1;
             if reader.eat_any_width(KERNELS) {
@@ -90,6 +92,26 @@ impl<'data> Walk<'data> {
     }
 }
 
+/// Reading the names is the quickest way over a kernel.
+fn skip_kernels(reader: &mut Reader<'_>, count: u32, context: &Context) -> Result<()> {
+    (0..count).try_for_each(|_| match KernelName::read(reader, context) {
+        Ok(_) => Ok(()),
+        Err(_) => reader.skip(1),
+    })
+}
+
+pub(crate) fn pipelines(payload: &[u8], context: Context) -> Result<Vec<Pipeline<'_>>> {
+    let mut walk = Walk::new(payload, context)?;
+    let mut pipelines = Vec::new();
+    loop {
+        match walk.advance()? {
+            Stop::Kernels => {}
+            Stop::Pipelines(list) => pipelines.extend(pal::pipelines(&list)?),
+            Stop::End => return Ok(pipelines),
+        }
+    }
+}
+
 pub(crate) fn header<'data>(payload: &'data [u8], context: &Context) -> Result<Header<'data>> {
     let mut header = Header::default();
     let mut reader = Reader::new(payload);
@@ -101,7 +123,8 @@ pub(crate) fn header<'data>(payload: &'data [u8], context: &Context) -> Result<H
             continue;
         };
         let read = match key {
-            KERNELS | PIPELINES => reader.skip(1),
+            KERNELS => reader.list().and_then(|count| skip_kernels(&mut reader, count, context)),
+            PIPELINES => reader.skip(1),
             PRINTF => reader.node(&context.limits)?.printf().map(|v| header.printf.extend(v)),
             TARGET => reader.text().map(|v| header.target = Some(v)),
             _ => reader.numbers().map(|v| header.version = Some(v)),
