@@ -43,7 +43,7 @@ impl<'data> Document<'data> {
         let start = Reader::new(payload);
         let mut reader = start;
         let entries = reader.map()?;
-        reader.validate(2 * u64::from(entries), &limits, 1)?;
+        reader = reader.after_checked(2 * u64::from(entries), &limits, 1)?;
         reader.finish()?;
         Ok(Self { packed: start.up_to(&reader).into(), limits })
     }

@@ -82,6 +82,7 @@ enum Storage<Packed, Decoded> {
 }
 
 impl<'data> Arguments<'data> {
+    #[inline]
     pub(crate) fn packed(packed: PackedArguments<'data>) -> Self {
         Self(Storage::Packed(packed))
     }
@@ -167,7 +168,7 @@ pub struct ArgumentIter<'list, 'data>(
 impl<'data> Iterator for ArgumentIter<'_, 'data> {
     type Item = Result<Argument<'data>, Error>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.0 {
             Storage::Packed(packed) => packed.next(),

@@ -17,6 +17,8 @@ macro_rules! named {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
+        // Leaves `Argument` without an odd run of padding, whose copying stalls every move of it.
+        #[repr(u32)]
         pub enum $type {
             $($(#[$about])* $variant,)*
         }

@@ -1,8 +1,10 @@
 //! Values of any type, for the keys that the typed model has no field for.
 
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
 /// Anything that a note can store.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,8 +111,12 @@ impl<const N: usize> From<[u32; N]> for Value<'_> {
 }
 
 /// Keys and values in stored order. A key may be of any type, and may repeat.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Map<'data>(Vec<(Value<'data>, Value<'data>)>);
+#[derive(Clone, Default, PartialEq)]
+pub struct Map<'data>(Option<Box<Entries<'data>>>);
+
+/// Never empty. Every argument has a map and hardly any has an entry, so an empty one is one word.
+#[derive(Clone, Default, PartialEq)]
+struct Entries<'data>(Vec<(Value<'data>, Value<'data>)>);
 
 impl<'data> Map<'data> {
     /// The first value under a string key, spelt as stored.
@@ -120,7 +126,13 @@ impl<'data> Map<'data> {
 
     /// Adds an entry at the end.
     pub fn push(&mut self, key: impl Into<Value<'data>>, value: impl Into<Value<'data>>) {
-        self.0.push((key.into(), value.into()));
+        self.0.get_or_insert_default().0.push((key.into(), value.into()));
+    }
+}
+
+impl fmt::Debug for Map<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().map(|(key, value)| (key, value))).finish()
     }
 }
 
@@ -129,19 +141,20 @@ impl<'data> core::ops::Deref for Map<'data> {
 
     #[inline]
     fn deref(&self) -> &Self::Target {
-        &self.0
+        self.0.as_ref().map_or(&[], |entries| &entries.0)
     }
 }
 
 impl<'data> Extend<(Value<'data>, Value<'data>)> for Map<'data> {
     fn extend<I: IntoIterator<Item = (Value<'data>, Value<'data>)>>(&mut self, entries: I) {
-        self.0.extend(entries);
+        entries.into_iter().for_each(|(key, value)| self.push(key, value));
     }
 }
 
 impl<'data> FromIterator<(Value<'data>, Value<'data>)> for Map<'data> {
     fn from_iter<I: IntoIterator<Item = (Value<'data>, Value<'data>)>>(entries: I) -> Self {
-        Self(entries.into_iter().collect())
+        let entries = Vec::from_iter(entries);
+        Self((!entries.is_empty()).then(|| Box::new(Entries(entries))))
     }
 }
 
@@ -150,7 +163,7 @@ impl<'data> IntoIterator for Map<'data> {
     type IntoIter = alloc::vec::IntoIter<Self::Item>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        self.0.map(|entries| entries.0).unwrap_or_default().into_iter()
     }
 }
 
@@ -159,6 +172,6 @@ impl<'map, 'data> IntoIterator for &'map Map<'data> {
     type IntoIter = core::slice::Iter<'map, (Value<'data>, Value<'data>)>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.iter()
+        self.iter()
     }
 }

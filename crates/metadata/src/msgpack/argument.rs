@@ -1,7 +1,9 @@
 //! The `.args` list of a kernel.
 
+use alloc::boxed::Box;
+
 use super::Context;
-use super::fields::{Fields, named, read_map, sweep};
+use super::fields::{Fields, named, read_map, read_plain_map, sweep};
 use super::reader::Reader;
 use crate::error::Result;
 use crate::{Argument, Map};
@@ -34,29 +36,31 @@ impl<'data> PackedArguments<'data> {
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Option<Result<Argument<'data>>> {
         self.left = self.left.checked_sub(1)?;
-        let mut argument = Argument::default();
-        Some(self.fill(&mut argument).map(|()| argument))
+        let argument;
+        (argument, self.reader) = match read_plain_map(self.reader, &self.context) {
+            Some((argument, reader)) => (Ok(argument), reader),
+            None => {
+                let (argument, reader) = read_unusual(self.reader, self.context);
+                (argument.map(|boxed| *boxed), reader)
+            }
+        };
+        Some(argument)
     }
+}
 
-    #[inline(never)]
-    fn fill(&mut self, argument: &mut Argument<'data>) -> Result<()> {
-        let mut reader = self.reader;
-        match read_map(argument, &mut reader, &self.context) {
-            Ok(()) => {
-                self.reader = reader;
-                Ok(())
-            }
-            Err(error) => {
-                self.reader.skip(1)?;
-                Err(error.in_note(self.context.note))
-            }
-        }
+#[cold]
+#[inline(never)]
+fn read_unusual(start: Reader<'_>, context: Context) -> (Result<Box<Argument<'_>>>, Reader<'_>) {
+    let (mut argument, mut reader) = (Box::<Argument<'_>>::default(), start);
+    match read_map(&mut *argument, &mut reader, &context) {
+        Ok(()) => (Ok(argument), reader),
+        Err(error) => (Err(error.in_note(context.note)), start.after(1).unwrap_or(start)),
     }
 }
 
 impl<'data> Fields<'data> for Argument<'data> {
     #[inline(always)]
-    fn sweep<const ANY_WIDTH: bool>(
+    fn sweep<const MODE: u8>(
         &mut self,
         reader: &mut Reader<'data>,
         left: u32,
@@ -64,22 +68,20 @@ impl<'data> Fields<'data> for Argument<'data> {
     ) -> Result<u32> {
         let unknown = &mut self.unknown;
         sweep!(reader, left, {
-            ".access" => named(reader, ".access", unknown).map(|v| self.access = v),
-            ".actual_access" =>
-                named(reader, ".actual_access", unknown).map(|v| self.actual_access = v),
-            ".address_space" =>
-                named(reader, ".address_space", unknown).map(|v| self.address_space = v),
-            ".is_const" => reader.flag().map(|v| self.is_const = v),
-            ".is_pipe" => reader.flag().map(|v| self.is_pipe = v),
-            ".is_restrict" => reader.flag().map(|v| self.is_restrict = v),
-            ".is_volatile" => reader.flag().map(|v| self.is_volatile = v),
-            ".name" => reader.text().map(|v| self.name = Some(v)),
-            ".offset" => reader.u32().map(|v| self.offset = Some(v)),
-            ".pointee_align" => reader.u32().map(|v| self.pointee_align = Some(v)),
-            ".size" => reader.u32().map(|v| self.size = Some(v)),
-            ".type_name" => reader.text().map(|v| self.type_name = Some(v)),
-            ".value_kind" => named(reader, ".value_kind", unknown).map(|v| self.value_kind = v),
-            ".value_type" => named(reader, ".value_type", unknown).map(|v| self.value_type = v),
+            ".access": named::<_, MODE>(reader, ".access", unknown) => self.access,
+            ".actual_access": named::<_, MODE>(reader, ".actual_access", unknown) => self.actual_access,
+            ".address_space": named::<_, MODE>(reader, ".address_space", unknown) => self.address_space,
+            ".is_const": reader.flag() => self.is_const,
+            ".is_pipe": reader.flag() => self.is_pipe,
+            ".is_restrict": reader.flag() => self.is_restrict,
+            ".is_volatile": reader.flag() => self.is_volatile,
+            ".name": reader.text() => self.name,
+            ".offset": reader.u32() => self.offset,
+            ".pointee_align": reader.u32() => self.pointee_align,
+            ".size": reader.u32() => self.size,
+            ".type_name": reader.text() => self.type_name,
+            ".value_kind": named::<_, MODE>(reader, ".value_kind", unknown) => self.value_kind,
+            ".value_type": named::<_, MODE>(reader, ".value_type", unknown) => self.value_type,
         })
     }
 
@@ -93,24 +95,24 @@ struct Skipped;
 
 impl<'data> Fields<'data> for Skipped {
     #[inline(always)]
-    fn sweep<const ANY_WIDTH: bool>(
+    fn sweep<const MODE: u8>(
         &mut self,
         reader: &mut Reader<'data>,
         left: u32,
         _: &Context,
     ) -> Result<u32> {
         sweep!(reader, left, {
-            ".access" => reader.skip_string(),
-            ".actual_access" => reader.skip_string(),
-            ".address_space" => reader.skip_string(),
-            ".is_const" => reader.skip_flag(),
-            ".is_restrict" => reader.skip_flag(),
-            ".name" => reader.skip_string(),
-            ".offset" => reader.skip_number(),
-            ".size" => reader.skip_number(),
-            ".type_name" => reader.skip_string(),
-            ".value_kind" => reader.skip_string(),
-            ".value_type" => reader.skip_string(),
+            ".access": reader.skip_string(),
+            ".actual_access": reader.skip_string(),
+            ".address_space": reader.skip_string(),
+            ".is_const": reader.skip_flag(),
+            ".is_restrict": reader.skip_flag(),
+            ".name": reader.skip_string(),
+            ".offset": reader.skip_number(),
+            ".size": reader.skip_number(),
+            ".type_name": reader.skip_string(),
+            ".value_kind": reader.skip_string(),
+            ".value_type": reader.skip_string(),
         })
     }
 

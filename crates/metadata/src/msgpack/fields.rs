@@ -4,16 +4,25 @@
 //! asks for each known key in that order. Every step then advances by a constant, and the
 //! processor need not wait for one length to find the next key. Any other order takes more sweeps.
 
+use core::mem::ManuallyDrop;
+
 use super::Context;
 use super::reader::Reader;
 use crate::Map;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::model::names::Named;
+
+/// A sweep that fails rather than allocate, so that its fields can stay in registers.
+const BORROW_ONLY: u8 = 0;
+/// A sweep for keys in their shortest encoding.
+const SHORT_KEYS: u8 = 1;
+/// A sweep for keys in any encoding.
+pub(super) const ANY_WIDTH: u8 = 2;
 
 /// Something that is filled from a map.
 pub(super) trait Fields<'data> {
     /// Reads known keys with [`sweep!`], and returns how many of the `left` entries remain.
-    fn sweep<const ANY_WIDTH: bool>(
+    fn sweep<const MODE: u8>(
         &mut self,
         reader: &mut Reader<'data>,
         left: u32,
@@ -24,13 +33,15 @@ pub(super) trait Fields<'data> {
     fn unknown(&mut self) -> Option<&mut Map<'data>>;
 }
 
-/// The body of [`Fields::sweep`]: each key, in sorted order, with what reads its value.
+/// The body of [`Fields::sweep`]: each key in sorted order, what reads its value, and the field.
 macro_rules! sweep {
-    ($reader:ident, $left:ident, { $($key:literal => $read:expr,)* }) => {{
+    ($reader:ident, $left:ident, { $($key:literal: $read:expr $(=> $field:expr)?,)* }) => {{
         let mut left = $left;
-        $(if if ANY_WIDTH { $reader.eat_any_width($key) } else { $reader.eat($key) } {
-            if let Err(error) = $read {
-                return Err(error.under($key));
+        $(if if MODE == $crate::msgpack::fields::ANY_WIDTH { $reader.eat_any_width($key) } else { $reader.eat($key) } {
+            match $read {
+                // An assignment would hand the field's address to its destructor.
+                Ok(_value) => { $(let _ = core::mem::replace(&mut $field, _value.into());)? }
+                Err(error) => return Err(error.under($key)),
             }
             left -= 1;
             if left == 0 {
@@ -51,12 +62,28 @@ pub(super) fn read_map<'data>(
 ) -> Result<()> {
     let mut left = reader.map()?;
     if left > 0 {
-        left = fields.sweep::<false>(reader, left, context)?;
+        left = fields.sweep::<SHORT_KEYS>(reader, left, context)?;
     }
     if left > 0 {
         *reader = read_rest(fields, *reader, left, context)?;
     }
     Ok(())
+}
+
+/// Reads a map that one sweep covers, and whose values all borrow.
+///
+/// Building the value in memory field by field and then moving it makes the wide loads of the move
+/// wait for the narrow stores, which takes longer than the parsing. Here nothing takes its address,
+/// not even a destructor.
+#[inline(always)]
+pub(super) fn read_plain_map<'data, T: Fields<'data> + Default>(
+    mut reader: Reader<'data>,
+    context: &Context,
+) -> Option<(T, Reader<'data>)> {
+    let mut fields = ManuallyDrop::new(T::default());
+    let entries = reader.map().ok().filter(|&entries| entries > 0)?;
+    let left = fields.sweep::<BORROW_ONLY>(&mut reader, entries, context).ok()?;
+    if left == 0 { Some((ManuallyDrop::into_inner(fields), reader)) } else { None }
 }
 
 /// Reads keys that are out of order, unknown, or encoded longer than they need be.
@@ -71,8 +98,10 @@ fn read_rest<'data>(
     while left > 0 {
         let before = left;
         left = match reader.rest().first().map(|&byte| rmp::Marker::from_u8(byte)) {
-            Some(rmp::Marker::FixStr(_)) => fields.sweep::<false>(&mut reader, left, context)?,
-            _ => fields.sweep::<true>(&mut reader, left, context)?,
+            Some(rmp::Marker::FixStr(_)) => {
+                fields.sweep::<SHORT_KEYS>(&mut reader, left, context)?
+            }
+            _ => fields.sweep::<ANY_WIDTH>(&mut reader, left, context)?,
         };
         if left == before {
             left -= 1;
@@ -97,7 +126,7 @@ pub(super) fn keep_entry<'data>(
 
 /// Reads a value of an enumeration. A name that is not known goes to `unknown`, under `key`.
 #[inline(always)]
-pub(super) fn named<'data, T: Named>(
+pub(super) fn named<'data, T: Named, const MODE: u8>(
     reader: &mut Reader<'data>,
     key: &'static str,
     unknown: &mut Map<'data>,
@@ -108,6 +137,9 @@ pub(super) fn named<'data, T: Named>(
     );
     if quick.is_some() {
         return Ok(quick);
+    }
+    if MODE == BORROW_ONLY {
+        return Err(ErrorKind::MissingKey(key).at(0));
     }
     let value;
     (value, *reader) = named_slowly(*reader, key, unknown)?;

@@ -52,52 +52,46 @@ fn fill<'data, T: Fields<'data>>(
 
 impl<'data> Fields<'data> for Kernel<'data> {
     #[inline(always)]
-    fn sweep<const ANY_WIDTH: bool>(
+    fn sweep<const MODE: u8>(
         &mut self,
         reader: &mut Reader<'data>,
         left: u32,
         context: &Context,
     ) -> Result<u32> {
         sweep!(reader, left, {
-            ".agpr_count" => reader.u32().map(|v| self.agpr_count = Some(v)),
-            ".args" =>
-                PackedArguments::read(reader, context).map(|v| self.args = Arguments::packed(v)),
-            ".cluster_dims" => reader.numbers().map(|v| self.cluster_dims = Some(v)),
-            ".device_enqueue_symbol" => reader.text().map(|v| self.device_enqueue_symbol = Some(v)),
-            ".gfx1250_revision" => reader.text().map(|v| self.gfx1250_revision = Some(v)),
-            ".group_segment_fixed_size" =>
-                reader.u32().map(|v| self.group_segment_fixed_size = Some(v)),
-            ".kernarg_segment_align" => reader.u32().map(|v| self.kernarg_segment_align = Some(v)),
-            ".kernarg_segment_size" => reader.u32().map(|v| self.kernarg_segment_size = Some(v)),
-            ".kind" => named(reader, ".kind", &mut self.unknown).map(|v| self.kind = v),
-            ".language" => reader.text().map(|v| self.language = Some(v)),
-            ".language_version" => reader.numbers().map(|v| self.language_version = Some(v)),
-            ".max_flat_workgroup_size" =>
-                reader.u32().map(|v| self.max_flat_workgroup_size = Some(v)),
+            ".agpr_count": reader.u32() => self.agpr_count,
+            ".args": PackedArguments::read(reader, context).map(Arguments::packed) => self.args,
+            ".cluster_dims": reader.numbers() => self.cluster_dims,
+            ".device_enqueue_symbol": reader.text() => self.device_enqueue_symbol,
+            ".gfx1250_revision": reader.text() => self.gfx1250_revision,
+            ".group_segment_fixed_size": reader.u32() => self.group_segment_fixed_size,
+            ".kernarg_segment_align": reader.u32() => self.kernarg_segment_align,
+            ".kernarg_segment_size": reader.u32() => self.kernarg_segment_size,
+            ".kind": named::<_, MODE>(reader, ".kind", &mut self.unknown) => self.kind,
+            ".language": reader.text() => self.language,
+            ".language_version": reader.numbers() => self.language_version,
+            ".max_flat_workgroup_size": reader.u32() => self.max_flat_workgroup_size,
             // LLVM's documentation has the first spelling, and its code the second.
-            ".max_num_work_groups_x" => reader.u32().map(|v| self.max_num_workgroups[0] = Some(v)),
-            ".max_num_work_groups_y" => reader.u32().map(|v| self.max_num_workgroups[1] = Some(v)),
-            ".max_num_work_groups_z" => reader.u32().map(|v| self.max_num_workgroups[2] = Some(v)),
-            ".max_num_workgroups_x" => reader.u32().map(|v| self.max_num_workgroups[0] = Some(v)),
-            ".max_num_workgroups_y" => reader.u32().map(|v| self.max_num_workgroups[1] = Some(v)),
-            ".max_num_workgroups_z" => reader.u32().map(|v| self.max_num_workgroups[2] = Some(v)),
-            ".name" => reader.text().map(|v| self.name = v),
-            ".private_segment_fixed_size" =>
-                reader.u32().map(|v| self.private_segment_fixed_size = Some(v)),
-            ".reqd_workgroup_size" => reader.numbers().map(|v| self.reqd_workgroup_size = Some(v)),
-            ".sgpr_count" => reader.u32().map(|v| self.sgpr_count = Some(v)),
-            ".sgpr_spill_count" => reader.u32().map(|v| self.sgpr_spill_count = Some(v)),
-            ".symbol" => reader.text().map(|v| self.symbol = v),
-            ".uniform_work_group_size" =>
-                reader.flag().map(|v| self.uniform_work_group_size = Some(v)),
-            ".uses_dynamic_stack" => reader.flag().map(|v| self.uses_dynamic_stack = Some(v)),
-            ".vec_type_hint" => reader.text().map(|v| self.vec_type_hint = Some(v)),
-            ".vgpr_count" => reader.u32().map(|v| self.vgpr_count = Some(v)),
-            ".vgpr_spill_count" => reader.u32().map(|v| self.vgpr_spill_count = Some(v)),
-            ".wavefront_size" => reader.u32().map(|v| self.wavefront_size = Some(v)),
-            ".workgroup_processor_mode" =>
-                reader.flag().map(|v| self.workgroup_processor_mode = Some(v)),
-            ".workgroup_size_hint" => reader.numbers().map(|v| self.workgroup_size_hint = Some(v)),
+            ".max_num_work_groups_x": reader.u32() => self.max_num_workgroups[0],
+            ".max_num_work_groups_y": reader.u32() => self.max_num_workgroups[1],
+            ".max_num_work_groups_z": reader.u32() => self.max_num_workgroups[2],
+            ".max_num_workgroups_x": reader.u32() => self.max_num_workgroups[0],
+            ".max_num_workgroups_y": reader.u32() => self.max_num_workgroups[1],
+            ".max_num_workgroups_z": reader.u32() => self.max_num_workgroups[2],
+            ".name": reader.text() => self.name,
+            ".private_segment_fixed_size": reader.u32() => self.private_segment_fixed_size,
+            ".reqd_workgroup_size": reader.numbers() => self.reqd_workgroup_size,
+            ".sgpr_count": reader.u32() => self.sgpr_count,
+            ".sgpr_spill_count": reader.u32() => self.sgpr_spill_count,
+            ".symbol": reader.text() => self.symbol,
+            ".uniform_work_group_size": reader.flag() => self.uniform_work_group_size,
+            ".uses_dynamic_stack": reader.flag() => self.uses_dynamic_stack,
+            ".vec_type_hint": reader.text() => self.vec_type_hint,
+            ".vgpr_count": reader.u32() => self.vgpr_count,
+            ".vgpr_spill_count": reader.u32() => self.vgpr_spill_count,
+            ".wavefront_size": reader.u32() => self.wavefront_size,
+            ".workgroup_processor_mode": reader.flag() => self.workgroup_processor_mode,
+            ".workgroup_size_hint": reader.numbers() => self.workgroup_size_hint,
         })
     }
 
@@ -109,32 +103,32 @@ impl<'data> Fields<'data> for Kernel<'data> {
 /// The keys other than the two names are only a guess at what comes next.
 impl<'data> Fields<'data> for KernelName<'data> {
     #[inline(always)]
-    fn sweep<const ANY_WIDTH: bool>(
+    fn sweep<const MODE: u8>(
         &mut self,
         reader: &mut Reader<'data>,
         left: u32,
         context: &Context,
     ) -> Result<u32> {
         sweep!(reader, left, {
-            ".agpr_count" => reader.skip_number(),
-            ".args" => PackedArguments::read(reader, context),
-            ".group_segment_fixed_size" => reader.skip_number(),
-            ".kernarg_segment_align" => reader.skip_number(),
-            ".kernarg_segment_size" => reader.skip_number(),
-            ".language" => reader.skip_string(),
-            ".language_version" => reader.skip(1),
-            ".max_flat_workgroup_size" => reader.skip_number(),
-            ".name" => reader.text().map(|v| self.name = v),
-            ".private_segment_fixed_size" => reader.skip_number(),
-            ".sgpr_count" => reader.skip_number(),
-            ".sgpr_spill_count" => reader.skip_number(),
-            ".symbol" => reader.text().map(|v| self.symbol = v),
-            ".uniform_work_group_size" => reader.skip_flag(),
-            ".uses_dynamic_stack" => reader.skip_flag(),
-            ".vgpr_count" => reader.skip_number(),
-            ".vgpr_spill_count" => reader.skip_number(),
-            ".wavefront_size" => reader.skip_number(),
-            ".workgroup_processor_mode" => reader.skip_flag(),
+            ".agpr_count": reader.skip_number(),
+            ".args": PackedArguments::read(reader, context),
+            ".group_segment_fixed_size": reader.skip_number(),
+            ".kernarg_segment_align": reader.skip_number(),
+            ".kernarg_segment_size": reader.skip_number(),
+            ".language": reader.skip_string(),
+            ".language_version": reader.skip(1),
+            ".max_flat_workgroup_size": reader.skip_number(),
+            ".name": reader.text() => self.name,
+            ".private_segment_fixed_size": reader.skip_number(),
+            ".sgpr_count": reader.skip_number(),
+            ".sgpr_spill_count": reader.skip_number(),
+            ".symbol": reader.text() => self.symbol,
+            ".uniform_work_group_size": reader.skip_flag(),
+            ".uses_dynamic_stack": reader.skip_flag(),
+            ".vgpr_count": reader.skip_number(),
+            ".vgpr_spill_count": reader.skip_number(),
+            ".wavefront_size": reader.skip_number(),
+            ".workgroup_processor_mode": reader.skip_flag(),
         })
     }
 

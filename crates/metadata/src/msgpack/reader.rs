@@ -21,6 +21,9 @@ const STR16: u8 = 0xda;
 const ARRAY16: u8 = 0xdc;
 const MAP16: u8 = 0xde;
 
+/// A value in one of its common encodings, and the bytes after it.
+type Quick<'data, T> = Option<(T, &'data [u8])>;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'data> {
     rest: &'data [u8],
@@ -104,24 +107,19 @@ impl<'data> Reader<'data> {
         found
     }
 
-    /// Reads what `quick` can, and otherwise what `accept` makes of the next token.
+    /// Takes what a quick read found, or else what `accept` makes of the next token.
     #[inline(always)]
     fn read<T>(
         &mut self,
         expected: &'static str,
-        quick: impl FnOnce(&mut Self) -> Option<T>,
+        quick: Quick<'data, T>,
         accept: fn(Token<'data>) -> Option<T>,
     ) -> Result<T> {
-        let mut ahead = *self;
-        let value = match quick(&mut ahead) {
-            Some(value) => value,
-            None => {
-                let (value, rest) = self.read_slowly(expected, accept)?;
-                ahead.rest = rest;
-                value
-            }
+        let value;
+        (value, self.rest) = match quick {
+            Some(found) => found,
+            None => self.read_slowly(expected, accept)?,
         };
-        self.rest = ahead.rest;
         Ok(value)
     }
 
@@ -138,46 +136,66 @@ impl<'data> Reader<'data> {
     }
 
     #[inline(always)]
-    fn quick_u32(&mut self) -> Option<u32> {
-        match self.array()? {
-            [number @ 0..FIXMAP] => Some(number.into()),
-            [U8] => self.big_endian::<1>(),
-            [U16] => self.big_endian::<2>(),
+    fn quick_u32(&self) -> Quick<'data, u32> {
+        match *self.rest {
+            [number, ref rest @ ..] if number < FIXMAP => Some((number.into(), rest)),
+            [U8, number, ref rest @ ..] => Some((number.into(), rest)),
+            [U16, high, low, ref rest @ ..] => Some((u16::from_be_bytes([high, low]).into(), rest)),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn quick_string(&mut self) -> Option<&'data [u8]> {
-        match self.array()? {
-            [marker] if marker & 0xe0 == FIXSTR => self.bytes(usize::from(marker & 0x1f)),
-            [STR8] => self.counted::<1>(),
-            [STR16] => self.counted::<2>(),
+    fn quick_string(&self) -> Quick<'data, &'data [u8]> {
+        let (length, rest) = match *self.rest {
+            [marker, ref rest @ ..] if marker & 0xe0 == FIXSTR => ((marker & 0x1f).into(), rest),
+            [STR8, length, ref rest @ ..] => (length.into(), rest),
+            [STR16, high, low, ref rest @ ..] => (u16::from_be_bytes([high, low]).into(), rest),
+            _ => return None,
+        };
+        rest.split_at_checked(length)
+    }
+
+    #[inline(always)]
+    fn quick_flag(&self) -> Quick<'data, bool> {
+        match self.rest {
+            [FALSE | 0, rest @ ..] => Some((false, rest)),
+            [TRUE | 1, rest @ ..] => Some((true, rest)),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn quick_flag(&mut self) -> Option<bool> {
-        match self.array()? {
-            [FALSE | 0] => Some(false),
-            [TRUE | 1] => Some(true),
+    fn quick_count(&self, short: u8, long: u8) -> Quick<'data, u32> {
+        match *self.rest {
+            [marker, ref rest @ ..] if marker & 0xf0 == short => {
+                Some(((marker & 0x0f).into(), rest))
+            }
+            [marker, high, low, ref rest @ ..] if marker == long => {
+                Some((u16::from_be_bytes([high, low]).into(), rest))
+            }
             _ => None,
         }
     }
 
+    /// The next token, if it is of the three types that make up nearly all of a note.
     #[inline(always)]
-    fn quick_count(&mut self, short: u8, long: u8) -> Option<u32> {
-        match self.array()? {
-            [marker] if marker & 0xf0 == short => Some(u32::from(marker & 0x0f)),
-            [marker] if marker == long => self.big_endian::<2>(),
-            _ => None,
-        }
+    pub(super) fn quick_token(&mut self) -> Option<Token<'data>> {
+        let token;
+        (token, self.rest) = if let Some((bytes, rest)) = self.quick_string() {
+            (Token::String(bytes), rest)
+        } else if let Some((number, rest)) = self.quick_u32() {
+            (Token::Unsigned(number.into()), rest)
+        } else {
+            let (entries, rest) = self.quick_count(FIXMAP, MAP16)?;
+            (Token::Map(entries), rest)
+        };
+        Some(token)
     }
 
     #[inline(always)]
     pub(super) fn u32(&mut self) -> Result<u32> {
-        self.read("an unsigned 32-bit integer", Self::quick_u32, |token| match token {
+        self.read("an unsigned 32-bit integer", self.quick_u32(), |token| match token {
             Token::Unsigned(number) => number.try_into().ok(),
             _ => None,
         })
@@ -185,7 +203,7 @@ impl<'data> Reader<'data> {
 
     #[inline(always)]
     pub(super) fn flag(&mut self) -> Result<bool> {
-        self.read("a boolean, 0 or 1", Self::quick_flag, |token| match token {
+        self.read("a boolean, 0 or 1", self.quick_flag(), |token| match token {
             Token::Unsigned(number @ 0..=1) => Some(number == 1),
             _ => None,
         })
@@ -193,7 +211,7 @@ impl<'data> Reader<'data> {
 
     #[inline(always)]
     pub(super) fn string(&mut self) -> Result<&'data [u8]> {
-        self.read("a string", Self::quick_string, |token| match token {
+        self.read("a string", self.quick_string(), |token| match token {
             Token::String(bytes) => Some(bytes),
             _ => None,
         })
@@ -212,7 +230,7 @@ impl<'data> Reader<'data> {
     /// The number of items in the list that starts here.
     #[inline(always)]
     pub(crate) fn list(&mut self) -> Result<u32> {
-        let quick = |reader: &mut Self| reader.quick_count(FIXARRAY, ARRAY16);
+        let quick = self.quick_count(FIXARRAY, ARRAY16);
         self.read("a list", quick, |token| match token {
             Token::List(items) => Some(items),
             Token::Nil => Some(0),
@@ -223,7 +241,7 @@ impl<'data> Reader<'data> {
     /// The number of entries in the map that starts here.
     #[inline(always)]
     pub(crate) fn map(&mut self) -> Result<u32> {
-        let quick = |reader: &mut Self| reader.quick_count(FIXMAP, MAP16);
+        let quick = self.quick_count(FIXMAP, MAP16);
         self.read("a map", quick, |token| match token {
             Token::Map(entries) => Some(entries),
             _ => None,
@@ -247,26 +265,30 @@ impl<'data> Reader<'data> {
     /// Passes a value that is probably an integer.
     #[inline(always)]
     pub(super) fn skip_number(&mut self) -> Result<()> {
-        self.skip_likely(Self::quick_u32)
+        self.skip_likely(self.quick_u32())
     }
 
     /// Passes a value that is probably a string.
     #[inline(always)]
     pub(super) fn skip_string(&mut self) -> Result<()> {
-        self.skip_likely(Self::quick_string)
+        self.skip_likely(self.quick_string())
     }
 
     /// Passes a value that is probably a flag.
     #[inline(always)]
     pub(super) fn skip_flag(&mut self) -> Result<()> {
-        self.skip_likely(Self::quick_flag)
+        self.skip_likely(self.quick_flag())
     }
 
     #[inline(always)]
-    fn skip_likely<T>(&mut self, quick: impl FnOnce(&mut Self) -> Option<T>) -> Result<()> {
-        let mut ahead = *self;
-        self.rest = if quick(&mut ahead).is_some() { ahead.rest } else { self.after(1)?.rest };
+    fn skip_likely<T>(&mut self, quick: Quick<'data, T>) -> Result<()> {
+        self.rest = if let Some((_, rest)) = quick { rest } else { self.after_rare()?.rest };
         Ok(())
+    }
+
+    #[cold]
+    fn after_rare(self) -> Result<Self> {
+        self.after(1)
     }
 
     /// Passes any `count` values.

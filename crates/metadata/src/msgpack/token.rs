@@ -69,10 +69,21 @@ impl<'data> Token<'data> {
 }
 
 impl<'data> Reader<'data> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn token(&mut self) -> Result<Token<'data>> {
-        let start = *self;
-        self.try_token().ok_or_else(|| start.malformed())
+        if let Some(token) = self.quick_token() {
+            return Ok(token);
+        }
+        let token;
+        (token, *self) = self.rare_token()?;
+        Ok(token)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn rare_token(self) -> Result<(Token<'data>, Self)> {
+        let mut ahead = self;
+        Ok((ahead.try_token().ok_or_else(|| self.malformed())?, ahead))
     }
 
     #[cold]
@@ -144,16 +155,21 @@ impl<'data> Reader<'data> {
         Ok(self)
     }
 
-    /// Passes `count` values, making sure that they can be walked by recursion.
-    pub(crate) fn validate(&mut self, count: u64, limits: &Limits, depth: usize) -> Result<()> {
+    /// The reader after `count` values, which are shallow enough to be walked by recursion.
+    pub(crate) fn after_checked(
+        mut self,
+        count: u64,
+        limits: &Limits,
+        depth: usize,
+    ) -> Result<Self> {
         limits.check_depth(depth, self.offset())?;
         for _ in 0..count {
             let children = self.token()?.children();
             if children > 0 {
-                self.validate(children, limits, depth + 1)?;
+                self = self.after_checked(children, limits, depth + 1)?;
             }
         }
-        Ok(())
+        Ok(self)
     }
 
     /// Reads one value into memory.
