@@ -20,8 +20,12 @@ const FINISHED: &str = "sqtt-finished";
 /// They are placeholders, which carry their identity in their text and so survive any merging,
 /// cloning and linking. The module cannot be assembled until [`late`] has replaced them; that may
 /// happen in another process, after linking.
+#[must_use = "the report may hold errors"]
 pub fn early<I: Ir>(ir: &mut I, config: &Config) -> Report {
     let mut pass = Pass::new(ir, config, Phase::Early);
+    if !pass.start() {
+        return pass.report;
+    }
     pass.resolve_named_markers();
     pass.plant_function_scopes();
     pass.finish()
@@ -33,8 +37,12 @@ pub fn early<I: Ir>(ir: &mut I, config: &Config) -> Report {
 /// It does the work of [`early`] too if that has not run. Functions that it has finished before are
 /// left alone. Run it after `always_inline` functions are inlined, so that it can see which IDs the
 /// numeric markers use.
+#[must_use = "the report may hold errors"]
 pub fn late<I: Ir>(ir: &mut I, config: &Config, unit: Unit) -> Report {
     let mut pass = Pass::new(ir, config, Phase::Late);
+    if !pass.start() {
+        return pass.report;
+    }
     pass.resolve_named_markers();
     if !pass.ledger.has_functions() {
         pass.plant_function_scopes();
@@ -79,18 +87,21 @@ pub(super) struct Pass<'a, I> {
 
 impl<'a, I: Ir> Pass<'a, I> {
     fn new(ir: &'a mut I, config: &'a Config, phase: Phase) -> Self {
-        let lines = ir.ledger();
-        let report = Report::new(*config);
-        let mut pass = Self { ir, config, phase, ledger: Ledger::default(), report };
-        if let Err(error) = config.validate() {
-            pass.diagnose_module(Problem::Config(error));
+        Self { ir, config, phase, ledger: Ledger::default(), report: Report::new(*config) }
+    }
+
+    /// Checks the settings and reads the ledger. Says whether the phase can go on.
+    fn start(&mut self) -> bool {
+        if let Err(error) = self.config.validate() {
+            self.diagnose_module(Problem::Config(error));
+            return false;
         }
-        for text in lines {
-            if pass.ledger.read_line(&text).is_none() {
-                pass.diagnose_module(Problem::DamagedLedger { text });
+        for text in self.ir.ledger() {
+            if self.ledger.read_line(&text).is_none() {
+                self.diagnose_module(Problem::DamagedLedger { text });
             }
         }
-        pass
+        true
     }
 
     fn finish(self) -> Report {

@@ -10,7 +10,6 @@ use crate::funcmap::FuncMap;
 
 /// The outcome of [`early`](super::early) or [`late`](super::late).
 #[derive(Clone, Debug)]
-#[must_use = "the report may hold errors"]
 #[non_exhaustive]
 pub struct Report {
     /// Errors and warnings. After an error the module is still valid, but lacks markers.

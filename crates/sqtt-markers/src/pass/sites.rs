@@ -67,6 +67,8 @@ enum Class {
     Fence,
     Barrier(SystemPoint),
     Access(Access),
+    /// A call of a real function.
+    Call,
     Other,
 }
 
@@ -80,6 +82,7 @@ impl Class {
                 let mask = ir.operand(at, 0).map(|mask| ir.kind(mask));
                 Self::SchedBarrier { blocks_all: mask == Some(Kind::Constant(0)) }
             }
+            Kind::Call(callee) if !callee.starts_with("llvm.") => Self::Call,
             Kind::Fence => Self::Fence,
             kind => {
                 let point = if let Kind::Call(callee) = kind { barrier(callee) } else { None };
@@ -180,6 +183,10 @@ impl<'s, 'p, I: Ir> Scanner<'s, 'p, I> {
             }
             Class::Barrier(point) => self.visit_barrier(index, point),
             Class::Access(access) => self.visit_access(index, access),
+            Class::Call => {
+                self.end_run();
+                self.pass_code(class);
+            }
             Class::Fence | Class::SchedBarrier { .. } | Class::Other => self.pass_code(class),
         }
     }
@@ -278,7 +285,7 @@ impl<'s, 'p, I: Ir> Scanner<'s, 'p, I> {
         self.run = Some(Run { point, last: index, code: self.code, ops });
     }
 
-    /// Any other marker ends a run too, so that its operations are counted in their own scope.
+    /// A call or another marker ends a run too, so that its operations count in their own scope.
     fn end_run(&mut self) {
         let Some(run) = self.run.take() else { return };
         let now = core::mem::replace(&mut self.code, run.code);
