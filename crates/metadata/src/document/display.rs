@@ -122,13 +122,23 @@ pub(super) fn inline(reader: &mut Reader<'_>, out: &mut impl Write) -> fmt::Resu
     }
 }
 
+/// The bytes that may stand in a string without quotes.
+static PLAIN: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte: u8 = 0;
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'*' | b'+' | b' ');
+        byte += 1;
+    }
+    table
+};
+
 /// Whether a string needs no quotes: it is harmless, and cannot be taken for another type.
 fn is_plain(text: &str) -> bool {
-    let safe = |byte: u8| {
-        byte.is_ascii_alphanumeric() | matches!(byte, b'_' | b'.' | b'-' | b'*' | b'+' | b' ')
-    };
-    matches!(text.as_bytes(), [b'.', first, ..] | [first, ..] if first.is_ascii_alphabetic() || *first == b'_')
-        && text.bytes().fold(true, |all, byte| all & safe(byte))
+    let word = text.strip_prefix('.').unwrap_or(text);
+    word.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && text.bytes().fold(true, |all, byte| all & PLAIN[usize::from(byte)])
         && !text.ends_with(' ')
         && !matches!(text, "true" | "false" | "null" | "inf" | "NaN")
 }

@@ -37,7 +37,8 @@ pub(super) trait Fields<'data> {
 macro_rules! sweep {
     ($reader:ident, $left:ident, { $($key:literal: $read:expr $(=> $field:expr)?,)* }) => {{
         let mut left = $left;
-        $(if if MODE == $crate::msgpack::fields::ANY_WIDTH { $reader.eat_any_width($key) } else { $reader.eat($key) } {
+        let any_width = MODE == $crate::msgpack::fields::ANY_WIDTH;
+        $(if if any_width { $reader.eat_any_width($key) } else { $reader.eat($key) } {
             match $read {
                 // An assignment would hand the field's address to its destructor.
                 Ok(_value) => { $(let _ = core::mem::replace(&mut $field, _value.into());)? }
@@ -139,6 +140,7 @@ pub(super) fn named<'data, T: Named, const MODE: u8>(
         return Ok(quick);
     }
     if MODE == BORROW_ONLY {
+        // Nobody sees this error: the map is read again in full.
         return Err(ErrorKind::MissingKey(key).at(0));
     }
     let value;

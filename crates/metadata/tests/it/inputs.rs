@@ -4,7 +4,7 @@ use amdgpu_metadata::{AddressSpace, Argument, Format, Kernel, Program, Value, Va
 
 pub(crate) fn program(kernels: usize) -> Program<'static> {
     let argument = |index: u32| {
-        let pointer = index % 3 > 0;
+        let pointer = !index.is_multiple_of(3);
         let kind = if pointer { ValueKind::GlobalBuffer } else { ValueKind::ByValue };
         let mut argument = Argument::new(kind, 8 * index, 8);
         argument.align = Some(8);
