@@ -122,6 +122,6 @@ pub(crate) fn all(kernels: usize) -> [(&'static str, Format, Vec<u8>); 6] {
         ("runtime-yaml", Format::RuntimeYaml, runtime_yaml(kernels).into()),
         ("runtime-md", Format::RuntimeMd, program(kernels).to_runtime_md().unwrap()),
         ("pal-msgpack", Format::MessagePack, pal_msgpack(kernels)),
-        ("pal-pairs", Format::PalPairs, pal_pairs()),
+        ("pal-pairs", Format::PalPairs, pal_pairs().repeat(kernels)),
     ]
 }
