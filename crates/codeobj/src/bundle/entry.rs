@@ -49,9 +49,17 @@ impl<'a> Entry<'a> {
         self.row.target.target_id()
     }
 
-    /// What it holds, if that is known without expanding it. [`PayloadKind::of`] tells for sure.
+    /// What it holds, if that is known without expanding it.
     pub fn kind(self) -> Option<PayloadKind> {
         self.row.kind
+    }
+
+    /// What it holds, by its [`data`](Self::data).
+    pub fn actual_kind(self) -> Result<PayloadKind> {
+        match self.row.kind {
+            Some(PayloadKind::Text) => Ok(PayloadKind::Text),
+            _ => self.data().map(PayloadKind::of),
+        }
     }
 
     /// Its length when expanded.
@@ -83,11 +91,8 @@ impl<'a> Entry<'a> {
 
     /// Its code object, or `None` if it holds something else, such as bitcode or SPIR-V.
     pub fn code_object(self) -> Result<Option<CodeObject<'a>>> {
-        if self.row.kind == Some(PayloadKind::Text) {
-            return Ok(None);
-        }
         let data = self.data()?;
-        match (PayloadKind::of(data), self.row.target) {
+        match (self.actual_kind()?, self.row.target) {
             (PayloadKind::CodeObject, _) => {
                 CodeObject::parse_at(data, self.position(), &self.bundle.limits).map(Some)
             }

@@ -177,6 +177,15 @@ impl<'d> Bundle<'d> {
         best_match(device, rows).map(|chosen| Entry::new(self, chosen.candidate)).transpose()
     }
 
+    /// Expands a compressed bundle now. Call it before several threads read its entries: no thread
+    /// waits for another, so each that finds it unexpanded would do the work again.
+    pub fn expand(&self) -> Result<()> {
+        match self.storage {
+            Storage::Compressed { .. } => self.expanded().map(drop),
+            Storage::Listed(_) => Ok(()),
+        }
+    }
+
     /// Expands a compressed bundle and checks it against its stored hash. Others have none, and pass.
     pub fn verify(&self) -> Result<()> {
         let Storage::Compressed { bundle, .. } = &self.storage else { return Ok(()) };

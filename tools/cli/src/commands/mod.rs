@@ -1,0 +1,39 @@
+//! The subcommands. Each parses its options and prints; the libraries do the rest.
+
+mod bundle;
+mod completions;
+mod extract;
+mod kernels;
+mod ls;
+mod metadata;
+
+use crate::report::Report;
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    /// List the device code in files: one row for each target of each bundle
+    Ls(ls::Args),
+    /// List kernels with their registers, spills, memory and occupancy
+    Kernels(kernels::Args),
+    /// Print all the metadata of each code object
+    Metadata(metadata::Args),
+    /// Write each code object to a file of its own
+    Extract(extract::Args),
+    /// Make an offload bundle from code objects
+    Bundle(bundle::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self, report: &Report) -> anyhow::Result<()> {
+        match self {
+            Self::Ls(args) => ls::run(&args, report),
+            Self::Kernels(args) => kernels::run(&args, report),
+            Self::Metadata(args) => metadata::run(&args, report),
+            Self::Extract(args) => extract::run(&args, report),
+            Self::Bundle(args) => bundle::run(&args),
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+}

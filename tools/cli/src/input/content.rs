@@ -1,0 +1,55 @@
+//! A file's bytes.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Deref;
+use std::path::Path;
+
+use memmap2::Mmap;
+
+/// Up to this size, copying a file costs less than mapping and unmapping it.
+const READ_WHOLE: u64 = 128 << 10;
+/// Enough to recognise any format.
+const SIGNATURE: u64 = 4 << 10;
+
+/// The bytes of a file. A large one is mapped, so that only the pages that are looked at are read.
+#[derive(Debug)]
+pub(crate) enum Content {
+    Read(Vec<u8>),
+    Mapped(Mmap),
+}
+
+impl Content {
+    pub(crate) fn of(path: &Path) -> io::Result<Self> {
+        Self::of_wanted(path, |_| true)
+    }
+
+    /// Stops after the first bytes if `wanted` rejects them.
+    pub(super) fn of_wanted(path: &Path, wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Self> {
+        let mut file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_file() && metadata.len() > READ_WHOLE {
+            #[expect(unsafe_code, reason = "no safe call maps a file")]
+            // SAFETY: The map is only read. If another process rewrites the file meanwhile, the
+            // results are wrong or we get SIGBUS, as with any tool that maps its input.
+            return unsafe { Mmap::map(&file) }.map(Self::Mapped);
+        }
+        let mut bytes = Vec::with_capacity(SIGNATURE as usize);
+        let length = file.by_ref().take(SIGNATURE).read_to_end(&mut bytes)?;
+        if length as u64 == SIGNATURE && wanted(&bytes) {
+            file.read_to_end(&mut bytes)?;
+        }
+        Ok(Self::Read(bytes))
+    }
+}
+
+impl Deref for Content {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Read(bytes) => bytes,
+            Self::Mapped(map) => map,
+        }
+    }
+}

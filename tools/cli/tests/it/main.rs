@@ -1,0 +1,9 @@
+//! The command, run as users run it.
+
+mod bundle;
+mod corpus;
+mod extract;
+mod kernels;
+mod ls;
+mod paths;
+mod support;
