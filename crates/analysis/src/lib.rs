@@ -34,6 +34,7 @@ extern crate alloc;
 
 mod demangle;
 mod error;
+mod registry;
 mod view;
 
 /// The container layer, whose types appear in this crate's API.
@@ -46,4 +47,5 @@ pub use amdgpu_metadata as metadata;
 pub use amdgpu_target as target;
 pub use demangle::{demangle, demangle_without_parameters};
 pub use error::{Error, ErrorKind, Result};
+pub use registry::{FatBinaryHandle, HostFunction, RegisteredKernel, Registry, UnknownFatBinary};
 pub use view::{AddressMap, Kernel, Kernels, Launch, Module, NameMap, Selection, kernels, modules};

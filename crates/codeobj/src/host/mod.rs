@@ -50,7 +50,9 @@ use elf_links::ElfLinks;
 pub use error::Error;
 use image::Image;
 use links::Fixup;
-pub use registration::{BundleLocation, Registration, Registrations, Route, Unresolved};
+pub use registration::{
+    BundleLocation, HostRegistrations, Registration, Registrations, Route, Unresolved,
+};
 pub use wrapper::{RawWrapper, Wrapper, WrapperKind, WrapperTarget};
 
 /// An ELF file, a PE image or a COFF object for the host.

@@ -1,4 +1,9 @@
-use amdgpu_codeobj::host::{BundleLocation, HostFile, Registrations, Route, Unresolved};
+use std::collections::BTreeMap;
+
+use amdgpu_codeobj::Binary;
+use amdgpu_codeobj::host::{
+    BundleLocation, HostFile, HostRegistrations, Registrations, Route, Unresolved,
+};
 use gfxkit_test_support::fixture;
 
 use crate::{COUNT, find, names, registrations};
@@ -123,4 +128,57 @@ fn calls_are_recognised_without_their_import() {
         bytes[at] = b'x';
         assert_eq!(registrations(&bytes).found.len(), count, "{name}");
     }
+}
+
+/// Each registration of a binary as `member bundle name`.
+fn tied(hosts: Vec<amdgpu_codeobj::Result<HostRegistrations<'_>>>) -> Vec<String> {
+    let rows = hosts.into_iter().map(Result::unwrap).flat_map(|host| {
+        let member = host.member.unwrap_or_default();
+        host.found
+            .into_iter()
+            .map(move |(it, bundle)| format!("{member} {} {}", bundle.unwrap(), it.name))
+    });
+    sorted(rows)
+}
+
+#[test]
+fn registrations_get_the_numbers_of_their_bundles() {
+    let of = |name| tied(Binary::parse(&fixture(name)).unwrap().registrations());
+    let two_units = [" 0 scale", " 1 _Z5counti", " 1 _ZL5resetv", " 1 _Z5storeIiEvPT_"];
+    for name in ["demo.dll", "demo-split.dll", "libno-sections.so", "libaarch64.so"] {
+        assert_eq!(of(name), sorted(two_units), "{name}");
+    }
+    assert_eq!(of("small.hsaco"), [""; 0]);
+
+    let members = [
+        "host.o 0 scale",
+        "a-member-with-a-long-name.o 1 _Z5counti",
+        "a-member-with-a-long-name.o 1 _ZL5resetv",
+        "a-member-with-a-long-name.o 1 _Z5storeIiEvPT_",
+        "rdc-old.o 2 scale",
+        "rdc-new.o 3 scale",
+    ];
+    assert_eq!(of("libmixed-gnu.a"), sorted(members));
+    assert_eq!(of("libmixed-bsd.a"), sorted(members));
+}
+
+#[test]
+fn a_thin_archive_needs_its_members() {
+    let bytes = fixture("libmixed-thin.a");
+    let mut binary = Binary::parse(&bytes).unwrap();
+    assert!(matches!(binary.registrations()[..], [Err(_), Err(_), Err(_), Err(_)]));
+
+    let read = |path: &[u8]| (path.to_vec(), fixture(str::from_utf8(path).unwrap()));
+    let members = BTreeMap::from_iter(binary.thin_members().map(read));
+    let content = |path: &[u8]| members.get(path).map(Vec::as_slice);
+    binary.attach_members(content);
+    let hosts = binary.registrations_with_members(content);
+    assert_eq!(tied(hosts), ["host.o 0 scale", "rdc-new.o 1 scale"]);
+}
+
+#[test]
+fn a_cut_archive_is_an_error_beside_what_is_left() {
+    let bytes = fixture("libmixed-gnu.a");
+    let hosts = Binary::parse(&bytes[..bytes.len() / 2]).unwrap().registrations();
+    assert!(hosts.iter().any(Result::is_err) && hosts.iter().any(Result::is_ok));
 }

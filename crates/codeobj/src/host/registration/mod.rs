@@ -1,5 +1,6 @@
 //! Which kernel each host function launches, worked out from the file alone.
 
+mod binary;
 #[cfg(feature = "x86")]
 mod constructors;
 mod reader;
@@ -12,6 +13,7 @@ use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use super::{Error, HostFile};
+pub use binary::HostRegistrations;
 use reader::Reader;
 
 /// One kernel that a host file registers with the HIP runtime when it is loaded.
