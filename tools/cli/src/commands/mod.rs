@@ -3,6 +3,7 @@
 mod bundle;
 mod completions;
 mod extract;
+mod hosts;
 mod kernels;
 mod ls;
 mod metadata;
@@ -17,6 +18,8 @@ pub(crate) enum Command {
     Kernels(kernels::Args),
     /// Print all the metadata of each code object
     Metadata(metadata::Args),
+    /// List the host functions that launch each kernel, also in stripped files
+    Hosts(hosts::Args),
     /// Write each code object to a file of its own
     Extract(extract::Args),
     /// Make an offload bundle from code objects
@@ -31,6 +34,7 @@ impl Command {
             Self::Ls(args) => ls::run(&args, report),
             Self::Kernels(args) => kernels::run(&args, report),
             Self::Metadata(args) => metadata::run(&args, report),
+            Self::Hosts(args) => hosts::run(&args, report),
             Self::Extract(args) => extract::run(&args, report),
             Self::Bundle(args) => bundle::run(&args),
             Self::Completions(args) => completions::run(&args),

@@ -3,6 +3,7 @@
 mod bundle;
 mod corpus;
 mod extract;
+mod hosts;
 mod kernels;
 mod ls;
 mod paths;
