@@ -5,7 +5,8 @@ use alloc::format;
 
 use amdgpu_target::WaveSize;
 
-use super::module::{FunctionData, Line, LineIndex, Module, Node};
+use super::module::{FunctionData, Line, LineIndex, Module};
+use super::pool::Index;
 use super::types::{Arithmetic, Block, Function, Opcode, Type, Value};
 use crate::pass::Ir;
 
@@ -56,15 +57,17 @@ pub struct Builder<'module> {
 
 impl<'module> Builder<'module> {
     fn new(module: &'module mut Module, name: &str, arguments: &[Type], is_kernel: bool) -> Self {
-        let function = Function(module.functions.len() as u32);
+        let function = Function(Index::new(module.functions.len()));
         let (name, entry) = (module.intern(name), module.intern("entry"));
         let block = module.add_block(function, entry);
-        let arguments = arguments.iter().map(|&ty| Node::new(Opcode::Argument, ty, &[]));
         let data = FunctionData {
             name,
             is_kernel,
             is_exported: is_kernel,
-            arguments: arguments.map(|node| module.add_node(node)).collect(),
+            arguments: arguments
+                .iter()
+                .map(|&ty| module.add_node(Opcode::Argument, ty, &[]))
+                .collect(),
             attributes: BTreeMap::from([("target-cpu".into(), module.processor.clone())]),
             entry: Some(block),
             definition: None,
@@ -142,18 +145,14 @@ impl<'module> Builder<'module> {
     /// The address of a string in constant memory.
     pub fn string(&mut self, text: &str) -> Value {
         let text = self.module.intern(text);
-        self.module.add_node(Node::new(Opcode::String(text), Type::CONSTANT, &[]))
-    }
-
-    fn append(&mut self, mut node: Node) -> Value {
-        node.line = self.line;
-        let instruction = self.module.add_node(node);
-        self.module.link(instruction, self.block, None);
-        instruction
+        self.module.add_node(Opcode::String(text), Type::CONSTANT, &[])
     }
 
     fn push(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
-        self.append(Node::new(opcode, ty, operands))
+        let instruction = self.module.add_node(opcode, ty, operands);
+        self.module.node_mut(instruction).line = self.line;
+        self.module.link(instruction, self.block, None);
+        instruction
     }
 
     fn type_of(&self, value: Value) -> Type {
@@ -176,7 +175,7 @@ impl<'module> Builder<'module> {
     }
 
     /// A pointer plus a constant number of bytes.
-    pub fn offset(&mut self, pointer: Value, bytes: i64) -> Value {
+    pub fn offset(&mut self, pointer: Value, bytes: i32) -> Value {
         self.push(Opcode::Offset(bytes), self.type_of(pointer), &[pointer])
     }
 
@@ -277,13 +276,14 @@ impl<'module> Builder<'module> {
 
     /// Ends the block with a jump.
     pub fn jump(&mut self, to: Block) {
-        self.append(Node::new(Opcode::Jump, Type::Void, &[]).with_targets(&[to]));
+        let jump = self.push(Opcode::Jump, Type::Void, &[]);
+        self.module.set_targets(jump, &[to]);
     }
 
     /// Ends the block with a branch, on which lanes may disagree.
     pub fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
-        let branch = Node::new(Opcode::Branch { no_unroll: false }, Type::Void, &[condition]);
-        self.append(branch.with_targets(&[then, otherwise]));
+        let branch = self.push(Opcode::Branch { no_unroll: false }, Type::Void, &[condition]);
+        self.module.set_targets(branch, &[then, otherwise]);
     }
 
     /// Ends the block with a return.

@@ -3,7 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::module::{Line, Module, Node};
+use super::module::{Line, Module};
+use super::pool::Index;
 use super::types::{Arithmetic, Block, Function, Opcode, Type, Value};
 use crate::pass::{BinaryOp, Integer, Ir, Kind, Op, SourceLocation, Split};
 
@@ -21,7 +22,9 @@ impl Ir for Module {
     type Value = Value;
 
     fn functions(&self) -> impl Iterator<Item = Function> {
-        (0..self.functions.len() as u32).map(Function).filter(|&f| self.data(f).entry.is_some())
+        (0..self.functions.len())
+            .map(|place| Function(Index::new(place)))
+            .filter(|&f| self.data(f).entry.is_some())
     }
 
     fn name(&self, function: Function) -> &str {
@@ -52,10 +55,12 @@ impl Ir for Module {
         let node = self.node(value);
         match node.opcode {
             Opcode::Argument => Kind::Argument,
-            Opcode::Constant(low, 0) if matches!(node.ty, Type::Integer(_)) => Kind::Constant(low),
+            Opcode::Constant(number) if matches!(node.ty, Type::Integer(..=64)) => {
+                Kind::Constant(self.numbers[number.get()] as u64)
+            }
             Opcode::String(text) => Kind::Bytes(self.text(text).as_bytes()),
             Opcode::Cast if !matches!(node.ty, Type::Integer(..32)) => Kind::Cast,
-            Opcode::Offset(bytes) => Kind::Offset(bytes),
+            Opcode::Offset(bytes) => Kind::Offset(bytes.into()),
             Opcode::Arithmetic(op) => {
                 let known = BINARY.into_iter().find(|pair| pair.1 == op);
                 known.map_or(Kind::Other, |pair| Kind::Binary(pair.0))
@@ -77,7 +82,7 @@ impl Ir for Module {
     }
 
     fn operand(&self, value: Value, index: usize) -> Option<Value> {
-        self.node(value).operands.get(index).copied()
+        self.operands(value).get(index).copied()
     }
 
     fn address_space(&self, value: Value) -> Option<u32> {
@@ -97,17 +102,16 @@ impl Ir for Module {
         {
             return value;
         }
-        let mut node = self.translate(op);
-        node.line = self.node(origin).line;
-        let instruction = self.add_node(node);
+        let instruction = self.translate(op);
+        self.node_mut(instruction).line = self.node(origin).line;
         self.link(instruction, self.block_of(before), Some(before));
         instruction
     }
 
     fn add_incoming(&mut self, phi: Value, value: Value, block: Block) {
-        let phi = self.node_mut(phi);
-        phi.operands.push(value);
-        phi.targets.push(block);
+        let phi = &mut self.nodes[phi.0.get()];
+        self.operand_lists.push(&mut phi.operands, value);
+        self.target_lists.push(&mut phi.targets, block);
     }
 
     fn split_block(&mut self, first: Value, name: &str) -> Split<Value, Block> {
@@ -122,15 +126,15 @@ impl Ir for Module {
         }
         for index in 0..self.successors(tail).len() {
             let mut at = self.block(self.successors(tail)[index]).first;
-            while let Some(phi @ Node { opcode: Opcode::Phi, .. }) = at.map(|at| self.node_mut(at))
-            {
-                phi.targets.iter_mut().filter(|from| **from == head).for_each(|from| *from = tail);
-                at = phi.next;
+            while let Some(phi) = at.filter(|&at| self.node(at).opcode == Opcode::Phi) {
+                let sources = self.targets_mut(phi).iter_mut();
+                sources.filter(|from| **from == head).for_each(|from| *from = tail);
+                at = self.node(phi).next;
             }
         }
-        let mut jump = Node::new(Opcode::Jump, Type::Void, &[]).with_targets(&[tail]);
-        jump.line = self.node(first).line;
-        let jump = self.add_node(jump);
+        let jump = self.add_node(Opcode::Jump, Type::Void, &[]);
+        self.set_targets(jump, &[tail]);
+        self.node_mut(jump).line = self.node(first).line;
         self.link(jump, head, None);
         Split { head, jump, tail }
     }
@@ -186,7 +190,7 @@ impl Module {
         SourceLocation { file: self.text(line.file).into(), line: line.number }
     }
 
-    fn translate(&mut self, op: Op<'_, Value, Block>) -> Node {
+    fn translate(&mut self, op: Op<'_, Value, Block>) -> Value {
         let type_of = |result| match result {
             None => Type::Void,
             Some(Integer::I32) => Type::I32,
@@ -195,7 +199,7 @@ impl Module {
         match op {
             Op::Call { callee, args, result } => {
                 let callee = self.intern(callee);
-                Node::new(Opcode::Call { callee, must_tail: false }, type_of(result), args)
+                self.add_node(Opcode::Call { callee, must_tail: false }, type_of(result), args)
             }
             Op::TraceImmediate(word) => {
                 let args = &[self.add_constant(Type::Integer(16), word.into())];
@@ -207,23 +211,30 @@ impl Module {
             }
             Op::Asm { text, constraints, args, result } => {
                 let (text, constraints) = (self.intern(text), self.intern(constraints));
-                Node::new(Opcode::Asm { text, constraints }, type_of(result), args)
+                self.add_node(Opcode::Asm { text, constraints }, type_of(result), args)
             }
-            Op::LdsFence => Node::new(Opcode::Fence { lds_only: true }, Type::Void, &[]),
+            Op::LdsFence => self.add_node(Opcode::Fence { lds_only: true }, Type::Void, &[]),
             Op::Binary(op, a, b) => {
                 let pair = BINARY.into_iter().find(|pair| pair.0 == op);
                 let (_, op) = pair.expect("the table has every operation");
-                Node::new(Opcode::Arithmetic(op), Type::I32, &[a, b])
+                self.add_node(Opcode::Arithmetic(op), Type::I32, &[a, b])
             }
             Op::Equal(a, b) => {
-                Node::new(Opcode::Arithmetic(Arithmetic::Equal), Type::BOOL, &[a, b])
+                self.add_node(Opcode::Arithmetic(Arithmetic::Equal), Type::BOOL, &[a, b])
             }
-            Op::Select(condition, a, b) => Node::new(Opcode::Select, Type::I32, &[condition, a, b]),
-            Op::Word(value, index) => Node::new(Opcode::Word(index), Type::I32, &[value]),
-            Op::Phi => Node::new(Opcode::Phi, Type::I32, &[]),
+            Op::Select(condition, a, b) => {
+                self.add_node(Opcode::Select, Type::I32, &[condition, a, b])
+            }
+            Op::Word(value, index) => self.add_node(Opcode::Word(index), Type::I32, &[value]),
+            Op::Phi => self.add_node(Opcode::Phi, Type::I32, &[]),
             Op::Branch { condition, then, otherwise, closes_loop } => {
-                Node::new(Opcode::Branch { no_unroll: closes_loop }, Type::Void, &[condition])
-                    .with_targets(&[then, otherwise])
+                let branch = self.add_node(
+                    Opcode::Branch { no_unroll: closes_loop },
+                    Type::Void,
+                    &[condition],
+                );
+                self.set_targets(branch, &[then, otherwise]);
+                branch
             }
         }
     }

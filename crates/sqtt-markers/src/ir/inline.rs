@@ -1,10 +1,12 @@
 //! What an optimiser does between the phases, at its simplest.
 
 use alloc::vec::Vec;
+use core::hash::Hash;
 
 use hashbrown::HashMap;
 
-use super::module::{Line, LineIndex, Module, Node};
+use super::module::{Line, LineIndex, Module};
+use super::pool::Index;
 use super::types::{Block, Function, Opcode, Type, Value};
 use crate::pass::Ir;
 
@@ -54,8 +56,8 @@ impl Module {
             for original in &body[..body.len() - 1] {
                 self.place_copy(values[original], self.block_of(call), Some(call));
             }
-            let result = Node::new(Opcode::Cast, Type::Void, &self.node(values[&last]).operands);
-            self.become_result(call, result, after);
+            let result = self.operands(values[&last]).to_vec();
+            self.become_result(call, Opcode::Cast, &result, after);
             return Some(());
         }
         let split = self.split_block(call, "inlined.after");
@@ -65,21 +67,22 @@ impl Module {
             self.place_after(split.head, copy);
             blocks.insert(original, copy);
         }
-        self.node_mut(split.jump).targets[0] = blocks[&layout[0]];
-        let mut result = Node::new(Opcode::Phi, Type::Void, &[]);
+        self.targets_mut(split.jump)[0] = blocks[&layout[0]];
+        let (mut results, mut exits) = (Vec::new(), Vec::new());
         for &original in &body {
             let (copy, block) = (values[&original], blocks[&self.block_of(original)]);
-            let node = self.node_mut(copy);
-            node.targets.iter_mut().for_each(|to| *to = blocks.get(to).copied().unwrap_or(*to));
-            if node.opcode == Opcode::Return {
-                result.operands.extend(node.operands.drain(..));
-                result.targets.push(block);
-                node.opcode = Opcode::Jump;
-                node.targets.push(split.tail);
+            let mut targets = mapped(self.targets(original), &blocks);
+            if self.node(copy).opcode == Opcode::Return {
+                results.extend(self.operands(copy));
+                exits.push(block);
+                targets.push(split.tail);
+                self.rewrite(copy, Opcode::Jump, &[]);
             }
+            self.set_targets(copy, &targets);
             self.place_copy(copy, block, None);
         }
-        self.become_result(call, result, after);
+        self.set_targets(call, &exits);
+        self.become_result(call, Opcode::Phi, &results, after);
         Some(())
     }
 
@@ -91,15 +94,15 @@ impl Module {
         callee: Function,
         body: &[Value],
     ) -> HashMap<Value, Value> {
-        let arguments = self.data(callee).arguments.iter().zip(&self.node(call).operands);
+        let arguments = self.data(callee).arguments.iter().zip(self.operands(call));
         let mut values: HashMap<Value, Value> = arguments.map(|(&from, &to)| (from, to)).collect();
-        let first = self.nodes.len() as u32;
-        values.extend(body.iter().copied().zip((first..).map(Value)));
+        let copies = (self.nodes.len()..).map(|place| Value(Index::new(place)));
+        values.extend(body.iter().copied().zip(copies));
         for &original in body {
-            let mut copy = self.node(original).clone();
-            copy.operands.iter_mut().for_each(|at| *at = values.get(at).copied().unwrap_or(*at));
-            copy.line = self.inlined_line(copy.line, self.node(call).line);
-            self.add_node(copy);
+            let node = *self.node(original);
+            let copy =
+                self.add_node(node.opcode, node.ty, &mapped(self.operands(original), &values));
+            self.node_mut(copy).line = self.inlined_line(node.line, self.node(call).line);
         }
         values
     }
@@ -125,12 +128,21 @@ impl Module {
         }
     }
 
-    fn become_result(&mut self, call: Value, mut result: Node, after: Value) {
+    fn rewrite(&mut self, instruction: Value, opcode: Opcode, operands: &[Value]) {
+        self.node_mut(instruction).operands = self.operand_lists.add(operands);
+        self.node_mut(instruction).opcode = opcode;
+    }
+
+    fn become_result(&mut self, call: Value, opcode: Opcode, operands: &[Value], after: Value) {
         self.unlink(call);
-        (result.ty, result.line) = (self.node(call).ty, self.node(call).line);
-        if result.ty != Type::Void {
-            *self.node_mut(call) = result;
+        if self.node(call).ty != Type::Void {
+            self.rewrite(call, opcode, operands);
             self.link(call, self.block_of(after), Some(after));
         }
     }
+}
+
+/// `items`, with each that has a copy replaced by it.
+fn mapped<T: Copy + Eq + Hash>(items: &[T], copies: &HashMap<T, T>) -> Vec<T> {
+    items.iter().map(|item| *copies.get(item).unwrap_or(item)).collect()
 }

@@ -41,6 +41,7 @@ mod dominance;
 mod host;
 mod inline;
 mod module;
+mod pool;
 mod print;
 mod run;
 mod types;

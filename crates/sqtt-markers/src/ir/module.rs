@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use core::iter::successors;
 
 use hashbrown::HashMap;
-use smallvec::SmallVec;
 
+use super::pool::{Index, List, Pool};
 use super::types::{Block, Function, Opcode, Symbol, Type, Value};
 
 /// Functions in SSA form for one processor. `Display` prints them.
@@ -20,6 +20,9 @@ pub struct Module {
     pub(super) functions: Vec<FunctionData>,
     pub(super) blocks: Vec<BlockData>,
     pub(super) nodes: Vec<Node>,
+    pub(super) operand_lists: Pool<Value>,
+    pub(super) target_lists: Pool<Block>,
+    pub(super) numbers: Vec<u128>,
     pub(super) lines: Vec<Line>,
     pub(super) ledger: Vec<String>,
     pub(super) sections: BTreeMap<String, Vec<u8>>,
@@ -56,32 +59,21 @@ pub(super) struct BlockData {
     pub(super) last: Option<Value>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub(super) opcode: Opcode,
     pub(super) ty: Type,
-    pub(super) operands: SmallVec<[Value; 4]>,
+    pub(super) operands: List,
     /// A terminator's successors, or where each operand of a phi comes from.
-    pub(super) targets: SmallVec<[Block; 2]>,
+    pub(super) targets: List,
     pub(super) line: Option<LineIndex>,
     pub(super) block: Option<Block>,
     previous: Option<Value>,
     pub(super) next: Option<Value>,
 }
 
-impl Node {
-    pub(super) fn new(opcode: Opcode, ty: Type, operands: &[Value]) -> Self {
-        let (operands, targets) = (operands.into(), SmallVec::new());
-        Self { opcode, ty, operands, targets, line: None, block: None, previous: None, next: None }
-    }
-
-    pub(super) fn with_targets(self, targets: &[Block]) -> Self {
-        Self { targets: targets.into(), ..self }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
-pub(super) struct LineIndex(u32);
+pub(super) struct LineIndex(Index);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line {
@@ -98,6 +90,9 @@ impl Module {
             functions: Vec::new(),
             blocks: Vec::new(),
             nodes: Vec::new(),
+            operand_lists: Pool::new(),
+            target_lists: Pool::new(),
+            numbers: Vec::new(),
             lines: Vec::new(),
             ledger: Vec::new(),
             sections: BTreeMap::new(),
@@ -120,16 +115,16 @@ impl Module {
     pub(super) fn intern(&mut self, text: &str) -> Symbol {
         *self.symbol_ids.entry_ref(text).or_insert_with(|| {
             self.symbols.push(SymbolData { text: text.into(), function: None, calls: 0 });
-            Symbol(self.symbols.len() as u32 - 1)
+            Symbol(Index::new(self.symbols.len() - 1))
         })
     }
 
     pub(super) fn symbol(&self, symbol: Symbol) -> &SymbolData {
-        &self.symbols[symbol.0 as usize]
+        &self.symbols[symbol.0.get()]
     }
 
     pub(super) fn symbol_mut(&mut self, symbol: Symbol) -> &mut SymbolData {
-        &mut self.symbols[symbol.0 as usize]
+        &mut self.symbols[symbol.0.get()]
     }
 
     pub(super) fn text(&self, symbol: Symbol) -> &str {
@@ -137,27 +132,27 @@ impl Module {
     }
 
     pub(super) fn data(&self, function: Function) -> &FunctionData {
-        &self.functions[function.0 as usize]
+        &self.functions[function.0.get()]
     }
 
     pub(super) fn data_mut(&mut self, function: Function) -> &mut FunctionData {
-        &mut self.functions[function.0 as usize]
+        &mut self.functions[function.0.get()]
     }
 
     pub(super) fn block(&self, block: Block) -> &BlockData {
-        &self.blocks[block.0 as usize]
+        &self.blocks[block.0.get()]
     }
 
     pub(super) fn block_mut(&mut self, block: Block) -> &mut BlockData {
-        &mut self.blocks[block.0 as usize]
+        &mut self.blocks[block.0.get()]
     }
 
     pub(super) fn node(&self, value: Value) -> &Node {
-        &self.nodes[value.0 as usize]
+        &self.nodes[value.0.get()]
     }
 
     pub(super) fn node_mut(&mut self, value: Value) -> &mut Node {
-        &mut self.nodes[value.0 as usize]
+        &mut self.nodes[value.0.get()]
     }
 
     pub(super) fn block_of(&self, instruction: Value) -> Block {
@@ -165,37 +160,59 @@ impl Module {
     }
 
     pub(super) fn successors(&self, block: Block) -> &[Block] {
-        self.block(block).last.map_or(&[], |last| &self.node(last).targets)
+        self.block(block).last.map_or(&[], |last| self.targets(last))
     }
 
-    pub(super) fn add_node(&mut self, node: Node) -> Value {
-        self.nodes.push(node);
-        Value(self.nodes.len() as u32 - 1)
+    pub(super) fn operands(&self, value: Value) -> &[Value] {
+        &self.operand_lists[self.node(value).operands]
+    }
+
+    pub(super) fn targets(&self, value: Value) -> &[Block] {
+        &self.target_lists[self.node(value).targets]
+    }
+
+    pub(super) fn targets_mut(&mut self, value: Value) -> &mut [Block] {
+        &mut self.target_lists[self.nodes[value.0.get()].targets]
+    }
+
+    /// A value that is in no block yet.
+    pub(super) fn add_node(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
+        let (operands, targets) = (self.operand_lists.add(operands), self.target_lists.add(&[]));
+        let (line, block, previous, next) = (None, None, None, None);
+        self.nodes.push(Node { opcode, ty, operands, targets, line, block, previous, next });
+        Value(Index::new(self.nodes.len() - 1))
+    }
+
+    pub(super) fn set_targets(&mut self, value: Value, targets: &[Block]) {
+        self.node_mut(value).targets = self.target_lists.add(targets);
     }
 
     pub(super) fn add_constant(&mut self, ty: Type, bits: u128) -> Value {
         let bits = bits & ty.mask();
-        *self.constants.entry((ty, bits)).or_insert_with(|| {
-            self.nodes.push(Node::new(Opcode::Constant(bits as u64, (bits >> 64) as u64), ty, &[]));
-            Value(self.nodes.len() as u32 - 1)
-        })
+        if let Some(&known) = self.constants.get(&(ty, bits)) {
+            return known;
+        }
+        let constant = self.add_node(Opcode::Constant(Index::new(self.numbers.len())), ty, &[]);
+        self.numbers.push(bits);
+        self.constants.insert((ty, bits), constant);
+        constant
     }
 
     pub(super) fn add_line(&mut self, line: Line) -> LineIndex {
         self.lines.push(line);
-        LineIndex(self.lines.len() as u32 - 1)
+        LineIndex(Index::new(self.lines.len() - 1))
     }
 
     /// A line, then the calls that it was inlined through.
     pub(super) fn line_chain(&self, innermost: Option<LineIndex>) -> impl Iterator<Item = Line> {
-        let get = |index: Option<LineIndex>| index.map(|index| self.lines[index.0 as usize]);
+        let get = |index: Option<LineIndex>| index.map(|index| self.lines[index.0.get()]);
         successors(get(innermost), move |line| get(line.inlined_at))
     }
 
     /// A block that is not in the layout yet.
     pub(super) fn add_block(&mut self, function: Function, name: Symbol) -> Block {
         self.blocks.push(BlockData { name, function, next: None, first: None, last: None });
-        Block(self.blocks.len() as u32 - 1)
+        Block(Index::new(self.blocks.len() - 1))
     }
 
     pub(super) fn place_after(&mut self, previous: Block, block: Block) {

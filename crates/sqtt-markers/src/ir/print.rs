@@ -42,7 +42,7 @@ impl Module {
     }
 
     fn write_label(&self, block: Block, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.text(self.block(block).name).escape_debug(), block.0)
+        write!(f, "{}.{}", self.text(self.block(block).name).escape_debug(), block.0.get())
     }
 
     fn write_instruction(&self, at: Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -52,14 +52,14 @@ impl Module {
             write!(f, "{at}: {} = ", node.ty)?;
         }
         self.write_opcode(node.opcode, f)?;
-        for (index, &operand) in node.operands.iter().enumerate() {
+        for (index, &operand) in self.operands(at).iter().enumerate() {
             f.write_str(if index == 0 { " " } else { ", " })?;
             match self.node(operand).opcode {
                 constant if constant.is_constant() => self.write_opcode(constant, f)?,
                 _ => write!(f, "{operand}")?,
             }
         }
-        for (index, &block) in node.targets.iter().enumerate() {
+        for (index, &block) in self.targets(at).iter().enumerate() {
             let arrow = if node.opcode == Opcode::Phi { " <- " } else { " -> " };
             f.write_str(if index == 0 { arrow } else { ", " })?;
             self.write_label(block, f)?;
@@ -73,8 +73,7 @@ impl Module {
 
     fn write_opcode(&self, opcode: Opcode, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match opcode {
-            Opcode::Constant(low, 0) => return write!(f, "{low}"),
-            Opcode::Constant(low, high) => return write!(f, "{high:#x}{low:016x}"),
+            Opcode::Constant(number) => return write!(f, "{}", self.numbers[number.get()]),
             Opcode::String(text) => return write!(f, "{:?}", self.text(text)),
             Opcode::Offset(bytes) => return write!(f, "offset({bytes})"),
             Opcode::Word(index) => return write!(f, "word({index})"),

@@ -2,21 +2,23 @@
 
 use core::fmt;
 
+use super::pool::Index;
+
 /// A function of a [`Module`](super::Module). Handles mean nothing in any other module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Function(pub(super) u32);
+pub struct Function(pub(super) Index);
 
 /// A basic block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Block(pub(super) u32);
+pub struct Block(pub(super) Index);
 
 /// An instruction, an argument or a constant. It prints as `%n`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(pub(super) u32);
+pub struct Value(pub(super) Index);
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "%{}", self.0)
+        write!(f, "%{}", self.0.get())
     }
 }
 
@@ -105,16 +107,16 @@ pub enum Arithmetic {
 
 /// A string in the module's table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Symbol(pub(super) u32);
+pub(super) struct Symbol(pub(super) Index);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Opcode {
     Argument,
-    /// The low and the high half: a `u128` would double the alignment of every node.
-    Constant(u64, u64),
+    /// A place in the module's table of numbers.
+    Constant(Index),
     String(Symbol),
     Cast,
-    Offset(i64),
+    Offset(i32),
     Word(u32),
     Arithmetic(Arithmetic),
     Select,
@@ -149,6 +151,6 @@ impl Opcode {
     }
 
     pub(super) fn is_constant(self) -> bool {
-        matches!(self, Self::Constant(..) | Self::String(_))
+        matches!(self, Self::Constant(_) | Self::String(_))
     }
 }

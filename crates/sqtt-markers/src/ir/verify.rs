@@ -77,7 +77,7 @@ impl Module {
         self.functions().try_for_each(|function| {
             verify_function(self, function).map_err(|(block, flaw)| VerifyError {
                 function: self.name(function).into(),
-                block: alloc::format!("{}.{}", self.text(self.block(block).name), block.0),
+                block: alloc::format!("{}.{}", self.text(self.block(block).name), block.0.get()),
                 flaw,
             })
         })
@@ -133,25 +133,25 @@ impl Verifier<'_> {
             only_phis &= node.opcode == Opcode::Phi;
             if node.opcode == Opcode::Phi {
                 require(only_phis, Flaw::Phi(at))?;
-                self.phi(at, node, place)?;
+                self.phi(at, place)?;
             } else {
-                for &operand in &node.operands {
+                for &operand in self.module.operands(at) {
                     let is_later = self.module.node(operand).block == Some(block)
                         && !self.seen.contains(&operand);
                     require(!is_later && self.reaches(operand, place), Flaw::Undefined(operand))?;
                 }
             }
-            require(self.types_fit(node), Flaw::Operands(at))?;
+            require(self.types_fit(at, node), Flaw::Operands(at))?;
             self.special_rules(at, node, place)?;
             self.seen.insert(at);
         }
         Ok(())
     }
 
-    fn phi(&self, at: Value, node: &Node, place: usize) -> Result<(), Flaw> {
-        let sources = node.targets.iter().map(|block| self.places.get(block).copied());
+    fn phi(&self, at: Value, place: usize) -> Result<(), Flaw> {
+        let sources = self.module.targets(at).iter().map(|block| self.places.get(block).copied());
         let mut sources: Vec<usize> = sources.collect::<Option<_>>().ok_or(Flaw::Phi(at))?;
-        for (&operand, &source) in node.operands.iter().zip(&sources) {
+        for (&operand, &source) in self.module.operands(at).iter().zip(&sources) {
             require(self.reaches(operand, source), Flaw::Undefined(operand))?;
         }
         sources.sort_unstable();
@@ -171,9 +171,9 @@ impl Verifier<'_> {
         }
     }
 
-    fn types_fit(&self, node: &Node) -> bool {
+    fn types_fit(&self, at: Value, node: &Node) -> bool {
         let type_of = |&value: &Value| self.module.node(value).ty;
-        let types: Vec<Type> = node.operands.iter().map(type_of).collect();
+        let types: Vec<Type> = self.module.operands(at).iter().map(type_of).collect();
         let fits = match (node.opcode, &types[..]) {
             (Opcode::Load | Opcode::AtomicAdd | Opcode::CompareExchange, [pointer, ..])
             | (Opcode::Store, [_, pointer]) => matches!(pointer, Type::Pointer(_)),
@@ -207,7 +207,7 @@ impl Verifier<'_> {
                 SCALAR_SOURCES.iter().any(|source| self.module.text(callee).starts_with(source))
             }
             Opcode::Arithmetic(_) | Opcode::Word(_) | Opcode::Cast => {
-                node.operands.iter().all(|&operand| self.is_scalar(operand))
+                self.module.operands(at).iter().all(|&operand| self.is_scalar(operand))
             }
             _ => false,
         };
@@ -222,7 +222,7 @@ impl Verifier<'_> {
     }
 
     fn asm(&self, at: Value, text: &str, constraints: &str) -> Result<(), Flaw> {
-        let operands = &self.module.node(at).operands;
+        let operands = self.module.operands(at);
         let inputs = constraints.split(',').filter(|c| !c.is_empty() && !c.starts_with(['=', '~']));
         require(inputs.clone().count() == operands.len(), Flaw::Operands(at))?;
         for (constraint, &operand) in inputs.zip(operands) {

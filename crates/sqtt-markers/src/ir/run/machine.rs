@@ -96,14 +96,15 @@ impl<'a> Machine<'a> {
                 if node.opcode == Opcode::Phi {
                     continue;
                 }
-                let inputs: Vec<_> = node.operands.iter().map(|&v| self.read(&frame, v)).collect();
+                let inputs: Vec<_> =
+                    module.operands(at).iter().map(|&v| self.read(&frame, v)).collect();
                 match node.opcode {
-                    Opcode::Jump => self.send(&mut frame, block, node.targets[0], exec),
+                    Opcode::Jump => self.send(&mut frame, block, module.targets(at)[0], exec),
                     Opcode::Branch { .. } => {
                         let taken = active(exec).filter(|&lane| inputs[0].get(lane) != 0);
                         let taken = taken.fold(0, |mask, lane| mask | 1 << lane);
-                        self.send(&mut frame, block, node.targets[0], taken);
-                        self.send(&mut frame, block, node.targets[1], exec & !taken);
+                        self.send(&mut frame, block, module.targets(at)[0], taken);
+                        self.send(&mut frame, block, module.targets(at)[1], exec & !taken);
                     }
                     Opcode::Return => {
                         inputs.into_iter().for_each(|value| result.write(exec, value))
@@ -144,7 +145,7 @@ impl<'a> Machine<'a> {
         let module = self.module;
         let mut moves = Vec::new();
         for phi in module.contents(block).take_while(|&at| module.node(at).opcode == Opcode::Phi) {
-            for (&input, from) in module.node(phi).operands.iter().zip(&module.node(phi).targets) {
+            for (&input, from) in module.operands(phi).iter().zip(module.targets(phi)) {
                 for &(_, lanes) in arrivals.iter().filter(|arrival| arrival.0 == *from) {
                     moves.push((phi, lanes, self.read(frame, input)));
                 }
@@ -155,7 +156,7 @@ impl<'a> Machine<'a> {
 
     fn read(&mut self, frame: &Frame, value: Value) -> Lanes {
         match self.module.node(value).opcode {
-            Opcode::Constant(low, high) => Lanes::Same(u128::from(high) << 64 | u128::from(low)),
+            Opcode::Constant(number) => Lanes::Same(self.module.numbers[number.get()]),
             Opcode::String(text) => Lanes::Same(self.string_address(text).into()),
             _ => frame.registers.get(&value).map_or(Lanes::ZERO, |register| register.lanes.clone()),
         }
@@ -234,7 +235,7 @@ impl<'a> Machine<'a> {
             Opcode::Store => (AccessKind::Store, 1),
             _ => (AccessKind::Atomic, 0),
         };
-        let ty = self.module.node(node.operands[pointer]).ty;
+        let ty = self.module.node(self.module.operand_lists[node.operands][pointer]).ty;
         let address = |lane| match inputs[pointer].get(lane) {
             bits if ty == Type::BUFFER_POINTER => buffer_base(bits >> 32) + u64::from(bits as u32),
             bits => bits as u64,
