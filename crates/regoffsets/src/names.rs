@@ -7,7 +7,7 @@ use core::fmt;
 
 use amdgpu_target::GcVersion;
 
-use crate::{BaseTable, DwordAddress, IpBlock, Register, ResolveError};
+use crate::{BaseTable, DwordAddress, Instance, IpBlock, Register, ResolveError};
 
 static SETS: &[(&str, &[[u8; 3]])] = include!("../data/name_sets.rs");
 static TEXT: &str = include_str!("../data/names.txt");
@@ -201,15 +201,7 @@ impl BaseTable {
     ) -> Result<impl Iterator<Item = NamedRegister>, NameError> {
         let names = self.register_names()?;
         let instances = self.instances_of(IpBlock::Gc);
-        // An answer that left out a doubtful segment would look complete.
-        if instances.clone().next().is_none() {
-            self.base(IpBlock::Gc, 0, 0)?;
-        }
-        for instance in instances.clone() {
-            for segment in 0..instance.bases().len().max(1) {
-                self.base(IpBlock::Gc, instance.number(), segment as u8)?;
-            }
-        }
+        self.check_gc_bases()?;
 
         let mut previous = None;
         let distinct = instances.filter(move |i| previous.replace(i.number()) != Some(i.number()));
@@ -221,6 +213,21 @@ impl BaseTable {
                 NamedRegister { register: found.register.with_instance(instance.number()), ..found }
             })
         }))
+    }
+
+    /// Fails if any GC base is in doubt, since an answer that left one out would look complete.
+    fn check_gc_bases(&self) -> Result<(), ResolveError> {
+        let mut previous: Option<Instance<'_>> = None;
+        for instance in self.instances_of(IpBlock::Gc) {
+            let twin = previous.replace(instance).filter(|it| it.number() == instance.number());
+            if !instance.is_readable() || twin.is_some_and(|it| it.bases().ne(instance.bases())) {
+                // Resolving names the fault.
+                for segment in 0..=u8::MAX {
+                    self.base(IpBlock::Gc, instance.number(), segment)?;
+                }
+            }
+        }
+        previous.map_or_else(|| self.base(IpBlock::Gc, 0, 0).map(drop), |_| Ok(()))
     }
 }
 

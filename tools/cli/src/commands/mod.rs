@@ -7,6 +7,7 @@ mod hosts;
 mod kernels;
 mod ls;
 mod metadata;
+mod regs;
 
 use crate::report::Report;
 
@@ -24,6 +25,8 @@ pub(crate) enum Command {
     Extract(extract::Args),
     /// Make an offload bundle from code objects
     Bundle(bundle::Args),
+    /// Show a GPU's IP blocks and register bases, or find a register by name or address
+    Regs(regs::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -37,6 +40,7 @@ impl Command {
             Self::Hosts(args) => hosts::run(&args, report),
             Self::Extract(args) => extract::run(&args, report),
             Self::Bundle(args) => bundle::run(&args),
+            Self::Regs(args) => regs::run(&args, report),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -7,4 +7,5 @@ mod hosts;
 mod kernels;
 mod ls;
 mod paths;
+mod regs;
 mod support;
