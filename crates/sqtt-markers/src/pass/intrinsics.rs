@@ -45,9 +45,8 @@ pub(super) fn numeric<I: Ir>(ir: &I, at: I::Value, kind: Kind<'_>) -> Option<Num
             Kind::Constant(word) => Some(Numeric::Immediate(word as u8)),
             _ => None,
         },
-        Kind::Asm(text) if is_m0_sequence(text) && ir.operand(at, 1).is_none() => {
-            ir.operand(at, 0).map(Numeric::Full)
-        }
+        // Any further operand is the length of the `s_nop`.
+        Kind::Asm(text) if is_m0_sequence(text) => ir.operand(at, 0).map(Numeric::Full),
         _ => None,
     }
 }

@@ -65,7 +65,8 @@ fn ids_of_numeric_markers_are_left_free() {
         // As the newer header writes a point.
         let word = f.constant(4 << 2);
         let word = f.call("llvm.amdgcn.readfirstlane.i32", &[word], Type::I32);
-        f.asm("s_mov_b32 m0, $1\n\ts_nop 3\n\ts_ttracedata", "={m0},s", &[word], Type::I32);
+        let args = [word, f.constant(3)];
+        f.asm("s_mov_b32 m0, $1\n\ts_nop $2\n\ts_ttracedata", "={m0},s,i", &args, Type::I32);
         f.point("a");
         f.point("b");
     });
