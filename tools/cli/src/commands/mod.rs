@@ -6,8 +6,10 @@ mod extract;
 mod hosts;
 mod kernels;
 mod ls;
+mod markers;
 mod metadata;
 mod regs;
+mod trace;
 
 use crate::report::Report;
 
@@ -27,6 +29,10 @@ pub(crate) enum Command {
     Bundle(bundle::Args),
     /// Show a GPU's IP blocks and register bases, or find a register by name or address
     Regs(regs::Args),
+    /// List the thread-trace markers that are compiled into each code object
+    Markers(markers::Args),
+    /// Turn a `rocprofv3 --att` capture with markers into a profile, timeline or flame graph
+    Trace(trace::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -41,6 +47,8 @@ impl Command {
             Self::Extract(args) => extract::run(&args, report),
             Self::Bundle(args) => bundle::run(&args),
             Self::Regs(args) => regs::run(&args, report),
+            Self::Markers(args) => markers::run(&args, report),
+            Self::Trace(args) => trace::run(&args, report),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -6,6 +6,8 @@ mod extract;
 mod hosts;
 mod kernels;
 mod ls;
+mod markers;
 mod paths;
 mod regs;
 mod support;
+mod trace;
