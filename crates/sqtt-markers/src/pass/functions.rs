@@ -36,26 +36,38 @@ impl<I: Ir> Pass<'_, I> {
     pub(super) fn plant_function_scopes(&mut self) {
         let Some(threshold) = self.config.functions else { return };
         let functions: Vec<_> = self.pending_functions().into_iter().map(|(f, _)| f).collect();
-        for (&function, overhang) in functions.iter().zip(overhangs(self.ir, &functions)) {
+        let graph = CallGraph::new(self.ir, &functions);
+        let measure = |&f| function_size(self.ir, f, threshold, self.config.cost_weights);
+        let sizes: Vec<u32> = functions.iter().map(measure).collect();
+        let ceilings = ceilings(self.ir, &functions, &graph, &sizes);
+        let overhangs = overhangs(self.ir, &functions, &graph);
+        for (index, &function) in functions.iter().enumerate() {
             if self.ir.is_entry_point(function) || self.ir.attribute(function, KEY).is_some() {
                 continue;
             }
             if body(self.ir, function).any(|at| self.ir.kind(at) == Kind::MustTailCall) {
                 self.report.summary.skip(SkipReason::MustTailCall);
-            } else if overhang != Overhang::default() {
+            } else if overhangs[index] != Overhang::default() {
                 self.report.summary.skip(SkipReason::UnbalancedScopes);
             } else {
-                self.plant_scope(function, threshold);
+                let kind = EntryKind::Function { size: sizes[index], threshold };
+                let name = safe_name(self.ir.name(function));
+                let key =
+                    self.ledger.intern(Entry::new(kind, &name, definition(self.ir, function)));
+                // Placeholders hinder the optimiser, so none go where they are sure to be pruned.
+                match ceilings[index] {
+                    Some(ceiling) if !exceeds(ceiling, threshold) => {
+                        self.ir.set_attribute(function, KEY, "unmarked");
+                    }
+                    _ => self.plant_scope(function, key),
+                }
+                self.report.changed = true;
             }
         }
     }
 
-    fn plant_scope(&mut self, function: I::Function, threshold: Threshold) {
+    fn plant_scope(&mut self, function: I::Function, key: Key) {
         let Some(start) = function_start(self.ir, function) else { return };
-        let size = function_size(self.ir, function, threshold, self.config.cost_weights);
-        let kind = EntryKind::Function { size, threshold };
-        let name = safe_name(self.ir.name(function));
-        let key = self.ledger.intern(Entry::new(kind, &name, definition(self.ir, function)));
         let returns = body(self.ir, function).filter(|&at| self.ir.kind(at) == Kind::Return);
         let exits: Vec<_> = returns.map(|at| (Role::Exit, at)).collect();
         for (role, at) in [(Role::Enter, start)].into_iter().chain(exits) {
@@ -63,7 +75,6 @@ impl<I: Ir> Pass<'_, I> {
                 .build(&mut Builder::before(self.ir, at), &[]);
         }
         self.ir.set_attribute(function, KEY, &format!("{:x}", key.0));
-        self.report.changed = true;
     }
 
     /// A function is judged by its smallest surviving copy, or else by its size before inlining.
@@ -81,8 +92,7 @@ impl<I: Ir> Pass<'_, I> {
         }
         for (entry, measured) in self.ledger.entries.iter_mut().zip(smallest) {
             if let EntryKind::Function { size, threshold } = entry.kind
-                && let Threshold::Instructions(limit) | Threshold::Cost(limit) = threshold
-                && measured.unwrap_or(size) <= limit
+                && !exceeds(measured.unwrap_or(size), threshold)
             {
                 entry.pruned = true;
                 self.report.summary.skip(SkipReason::BelowThreshold);
@@ -96,13 +106,39 @@ pub(super) fn definition<I: Ir>(ir: &I, function: I::Function) -> String {
     ir.definition(function).map(|location| location.to_string()).unwrap_or_default()
 }
 
+fn exceeds(size: u32, threshold: Threshold) -> bool {
+    let (Threshold::Instructions(limit) | Threshold::Cost(limit)) = threshold;
+    size > limit
+}
+
+/// The size of each function with all its calls inlined. `None` if it or a callee has several
+/// blocks, and so may hold a loop that unrolling would grow.
+fn ceilings<I: Ir>(
+    ir: &I,
+    functions: &[I::Function],
+    graph: &CallGraph<I::Value>,
+    sizes: &[u32],
+) -> Vec<Option<u32>> {
+    let mut ceilings = vec![None; functions.len()];
+    for caller in graph.callees_first() {
+        if ir.blocks(functions[caller]).nth(1).is_none() {
+            let add = |sum: u32, &(_, callee): &(_, usize)| sum.checked_add(ceilings[callee]?);
+            ceilings[caller] = graph.calls[caller].iter().try_fold(sizes[caller], add);
+        }
+    }
+    ceilings
+}
+
 /// Finds helpers such as a scope guard's constructor and destructor.
 ///
 /// It reads markers in layout order, which is source order before optimisation. A function closes
 /// its caller's scope if its first marker is an exit, and leaves one open if it has more enters
 /// than exits. Surplus exits later on are taken for those of early returns.
-fn overhangs<I: Ir>(ir: &I, functions: &[I::Function]) -> Vec<Overhang> {
-    let graph = CallGraph::new(ir, functions);
+fn overhangs<I: Ir>(
+    ir: &I,
+    functions: &[I::Function],
+    graph: &CallGraph<I::Value>,
+) -> Vec<Overhang> {
     let mut overhangs = vec![Overhang::default(); functions.len()];
     for caller in graph.callees_first() {
         let values = Values::new(functions[caller]);

@@ -115,9 +115,13 @@ fn markers_guards_and_lane_loops_do_not_count_towards_size() {
 #[test]
 fn inlined_functions_are_judged_by_their_early_size() {
     let mut module = Module::new("gfx1100");
-    add_function(&mut module, "small", 5);
+    // Its call could make it grow, so it is marked early and pruned late.
+    let mut f = module.function("small", &[]);
+    work(&mut f, 3);
+    call(&mut f, "large", &[]);
+    f.ret(None);
     add_function(&mut module, "large", 6);
-    calling(&mut module, &["small", "large", "small", "large"]);
+    calling(&mut module, &["small", "large"]);
     compile(&mut module, "INSTRUMENT_FUNCTIONS=5", inline_all);
     assert_eq!(map(&module), "F:1:large\nK:k\n");
     // Function scopes are never fused.
@@ -139,6 +143,21 @@ fn surviving_functions_are_measured_again() {
     });
     assert_eq!(map(&module), "F:1:grows\nK:k\n");
     assert_eq!(words(&module), [6, 1]);
+}
+
+#[test]
+fn a_function_that_cannot_outgrow_the_threshold_is_never_marked() {
+    let mut module = Module::new("gfx1100");
+    add_function(&mut module, "leaf", 3);
+    let mut f = module.function("accessor", &[]);
+    call(&mut f, "leaf", &[]);
+    f.ret(None);
+    calling(&mut module, &["accessor"]);
+    let report = compile(&mut module, "INSTRUMENT_FUNCTIONS=5", |module| {
+        assert!(!module.to_string().contains("asm"));
+    });
+    assert_eq!(report.summary.skipped[&SkipReason::BelowThreshold], 2);
+    assert_eq!(map(&module), "K:k\n");
 }
 
 #[test]
@@ -168,6 +187,9 @@ fn clones_share_an_id_and_one_small_clone_prunes_all() {
 fn pruning_spares_numeric_markers_and_scheduling_barriers() {
     let mut module = Module::new("gfx1100");
     let mut f = module.function("small", &[]);
+    let next = f.new_block("next");
+    f.jump(next);
+    f.start_block(next);
     intrinsic(&mut f, "sched.barrier", 0);
     f.ret(None);
     add_kernel(&mut module, |f| {
