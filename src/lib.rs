@@ -72,3 +72,6 @@ pub use amdgpu_target::{Processor, TargetId};
 #[cfg(feature = "markers")]
 #[doc(inline)]
 pub use sqtt_markers as markers;
+#[cfg(feature = "markers")]
+#[doc(inline)]
+pub use sqtt_markers::ir;
