@@ -43,7 +43,7 @@ pub(crate) fn module() -> Module {
         gemm.enter(name);
         for index in 0..loads {
             gemm.set_line(FILE, line + index);
-            let source = gemm.offset(source, 4 * i64::from(index));
+            let source = gemm.offset(source, 4 * index.cast_signed());
             let value = gemm.load(Type::I32, source);
             gemm.store(value, staged);
         }
