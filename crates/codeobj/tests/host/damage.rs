@@ -1,3 +1,4 @@
+use amdgpu_codeobj::Binary;
 use amdgpu_codeobj::host::{DeviceSection, Error, HostFile, Registrations, Wrapper};
 use gfxkit_test_support::{damaged, fixture, seeded};
 use proptest::prelude::*;
@@ -47,6 +48,21 @@ proptest! {
                 prop_assert!(bytes[section.offset as usize..].starts_with(section.data.unwrap()));
             },
             Err(error) => prop_assert!(!error.to_string().is_empty()),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn damaged_archives_name_only_their_own_bundles(bytes in damaged(fixture("libmixed-gnu.a"))) {
+        let Ok(binary) = Binary::parse(&bytes) else { return Ok(()) };
+        for host in binary.registrations().into_iter().flatten() {
+            for bundle in host.found.iter().filter_map(|&(_, bundle)| bundle) {
+                let member = binary.bundles()[bundle.0].member();
+                prop_assert_eq!(member.as_deref(), host.member.as_deref());
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use amdgpu_codeobj::host::{BundleLocation, Error, HostFile, Route};
 use gfxkit_test_support::{fixture_path, read, run};
 use tempfile::TempDir;
 
-use crate::{COUNT, names, registrations};
+use crate::{COUNT, find, names, registrations};
 
 const UNITS: [&str; 2] = ["scale", "count"];
 
@@ -190,4 +190,28 @@ fn entries_that_share_a_huge_name_are_refused() {
     let bytes = short_table(60_000, 5_000);
     let refusal = HostFile::parse(&bytes).unwrap().registrations().err();
     assert_eq!(refusal, Some(Error::TooMuchWork { limit: 256 * bytes.len() as u64 }));
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn a_table_keeps_its_own_bundle_through_a_partial_link() {
+    let shop = Workshop::new();
+    std::fs::copy(fixture_path("rdc-new.o"), shop.0.path().join("rdc.o")).unwrap();
+    shop.run(
+        "clang-22 -r --hip-link -no-hip-rt -nogpulib -fgpu-rdc --offload-new-driver \
+         --offload-arch=gfx942 rdc.o -o partial.o",
+    );
+    shop.compile("-O2 -fPIC");
+    shop.run("ld.lld-22 -shared -s partial.o count.o -o mixed.so");
+    for (file, count) in [("partial.o", 1), ("mixed.so", 4)] {
+        let bytes = shop.read(file);
+        let all = registrations(&bytes);
+        assert_eq!((all.found.len(), &all.unresolved[..]), (count, &[][..]), "{file}");
+        let bundle = BundleLocation::Offset(find(&bytes, b"__CLANG_OFFLOAD_BUNDLE__") as u64);
+        let first = &all.found[0];
+        assert_eq!(
+            (&*first.name, first.route, first.bundle),
+            ("scale", Route::Table, Some(bundle))
+        );
+    }
 }

@@ -40,7 +40,9 @@ pub(crate) fn run(args: &Args, report: &Report) -> anyhow::Result<()> {
             Ok(rows) => rows.deliver(&mut table),
             Err((is_named, file)) => {
                 if is_named {
-                    report.note(format_args!("{file}: no host code in it registers a HIP kernel"));
+                    report.note(format_args!(
+                        "{file}: no host machine code in it registers a HIP kernel"
+                    ));
                 }
                 Ok(())
             }

@@ -50,7 +50,7 @@ fn addresses_are_those_that_nm_prints() {
 fn a_file_without_host_code_says_so() {
     let outcome = gfxkit(["hosts", "small.hsaco"]);
     assert_eq!((outcome.status, &*outcome.stdout), (0, ""));
-    assert!(outcome.stderr.contains("small.hsaco: no host code in it registers"), "{outcome:?}");
+    assert!(outcome.stderr.contains("small.hsaco: no host machine code"), "{outcome:?}");
 }
 
 #[test]

@@ -54,7 +54,10 @@ impl<'d> Reader<'_, 'd> {
             };
 
             let mut unit = self.read_unit(&program, constructor, site, bundle)?;
-            if unit.found.is_empty() && !unit.unresolved.is_empty() && !unit.tables.is_empty() {
+            // In an object file the linker has yet to supply the table's address.
+            let has_table =
+                !unit.tables.is_empty() || (self.wrapper_count == 1 && !tables.is_empty());
+            if has_table && unit.found.is_empty() && !unit.unresolved.is_empty() {
                 // Its one call is in a loop, and the table has the arguments.
                 unit.tables.iter().for_each(|table| self.tables[tables[table]].1 = bundle);
             } else {
