@@ -48,7 +48,16 @@ pub(super) fn limiter(machine: &Machine, demand: Demand) -> Limiter {
 
 /// Starts from a kernel that takes nothing, and gives back as much of each resource as the extra
 /// wave allows. Searching, instead of inverting the formulas, keeps one copy of each model.
-pub(super) fn savings(machine: &Machine, now: Demand) -> Option<Savings> {
+pub(super) fn savings(machine: &Machine, usage: &KernelUsage) -> Option<Savings> {
+    let mut now = needed(machine, usage);
+    // Padding stops at the first granule that reaches the limit. More than that is in use, as in an
+    // assembly kernel that fills both LDS and the AGPRs.
+    let granule_less = usage.allocated_vgprs.saturating_sub(machine.vgprs.granule);
+    if now.vgprs <= granule_less
+        && machine.waves_by_vgprs(granule_less) == machine.waves_by_vgprs(usage.allocated_vgprs)
+    {
+        now.vgprs = usage.allocated_vgprs;
+    }
     let waves_now = machine.waves(now);
     let gains = |demand| machine.waves(demand) > waves_now;
     let mut kept = Some(Demand::default()).filter(|&nothing| gains(nothing))?;

@@ -209,6 +209,6 @@ impl KernelUsage {
     /// Gives `None` if no saving would help, or if there is no [`occupancy`](Self::occupancy).
     pub fn savings(&self, processor: Processor, model: OccupancyModel) -> Option<Savings> {
         let machine = Machine::new(processor, model, self)?;
-        cause::savings(&machine, cause::needed(&machine, self))
+        cause::savings(&machine, self)
     }
 }
