@@ -60,6 +60,11 @@ impl ProcessorInfo {
         }
     }
 
+    /// The features that its target IDs may state.
+    pub fn features(&self) -> impl Iterator<Item = Feature> {
+        Feature::ALL.into_iter().filter(|&feature| self.support(feature).is_supported())
+    }
+
     /// Whether it is known to have `s_ttracedata_imm`.
     pub fn has_immediate_trace_data(&self) -> bool {
         self.trace.is_some_and(|trace| trace.immediate_data)

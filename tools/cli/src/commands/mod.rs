@@ -9,6 +9,7 @@ mod ls;
 mod markers;
 mod metadata;
 mod regs;
+mod target;
 mod trace;
 
 use crate::report::Report;
@@ -33,6 +34,8 @@ pub(crate) enum Command {
     Markers(markers::Args),
     /// Turn a `rocprofv3 --att` capture with markers into a profile, timeline or flame graph
     Trace(trace::Args),
+    /// Describe a processor or target ID, or list every known processor
+    Target(target::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -49,6 +52,7 @@ impl Command {
             Self::Regs(args) => regs::run(&args, report),
             Self::Markers(args) => markers::run(&args, report),
             Self::Trace(args) => trace::run(&args, report),
+            Self::Target(args) => target::run(&args, report),
             Self::Completions(args) => completions::run(&args),
         }
     }

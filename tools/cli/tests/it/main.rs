@@ -10,4 +10,5 @@ mod markers;
 mod paths;
 mod regs;
 mod support;
+mod target;
 mod trace;
