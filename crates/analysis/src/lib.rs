@@ -19,6 +19,8 @@
 //! | read every kernel, or those of one target or device | [`kernels`], [`Selection`], [`Kernel`] |
 //! | work on one code object | [`modules`], [`Module`] |
 //! | resolve a program counter or a loaded symbol | [`AddressMap`], [`NameMap`] |
+//! | find the kernels that got worse between two builds | [`diff`] |
+//! | see where the bytes go | [`size`] |
 //!
 //! The crate does no IO and needs only `alloc`.
 //!
@@ -33,8 +35,11 @@
 extern crate alloc;
 
 mod demangle;
+pub mod diff;
 mod error;
 mod registry;
+pub mod size;
+mod stem;
 mod view;
 
 /// The container layer, whose types appear in this crate's API.

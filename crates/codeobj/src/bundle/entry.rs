@@ -67,6 +67,15 @@ impl<'a> Entry<'a> {
         self.row.size
     }
 
+    /// Its length as stored, unless it is compressed together with the rest of its bundle.
+    pub fn stored_size(self) -> Option<u64> {
+        match &self.row.source {
+            Source::Stored(data, _) => Some(data.len() as u64),
+            Source::Stream(stream, ..) => Some(stream.stored().len() as u64),
+            Source::Expanded(_) | Source::Damaged(_) => None,
+        }
+    }
+
     /// Where its bytes are in the input, unless they are compressed or in another file.
     pub fn offset(self) -> Option<FileOffset> {
         match self.row.source {

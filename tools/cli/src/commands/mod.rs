@@ -2,6 +2,7 @@
 
 mod bundle;
 mod completions;
+mod diff;
 mod extract;
 mod hosts;
 mod kernels;
@@ -9,6 +10,7 @@ mod ls;
 mod markers;
 mod metadata;
 mod regs;
+mod size;
 mod target;
 mod trace;
 
@@ -24,6 +26,10 @@ pub(crate) enum Command {
     Metadata(metadata::Args),
     /// List the host functions that launch each kernel, also in stripped files
     Hosts(hosts::Args),
+    /// Did it get worse? Compare the kernels of two builds, and fail on regressions
+    Diff(diff::Args),
+    /// Why is it so big? Show the bytes by target, kernel, template or file
+    Size(size::Args),
     /// Write each code object to a file of its own
     Extract(extract::Args),
     /// Make an offload bundle from code objects
@@ -47,6 +53,8 @@ impl Command {
             Self::Kernels(args) => kernels::run(&args, report),
             Self::Metadata(args) => metadata::run(&args, report),
             Self::Hosts(args) => hosts::run(&args, report),
+            Self::Diff(args) => diff::run(&args, report),
+            Self::Size(args) => size::run(&args, report),
             Self::Extract(args) => extract::run(&args, report),
             Self::Bundle(args) => bundle::run(&args),
             Self::Regs(args) => regs::run(&args, report),

@@ -25,7 +25,7 @@ impl Content {
     }
 
     /// Stops after the first bytes if `wanted` rejects them.
-    pub(super) fn of_wanted(path: &Path, wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Self> {
+    pub(crate) fn of_wanted(path: &Path, wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Self> {
         let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_file() && metadata.len() > READ_WHOLE {

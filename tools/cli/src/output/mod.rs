@@ -14,7 +14,7 @@ pub(crate) use self::json::JsonRow;
 pub(crate) use self::names::Names;
 pub(crate) use self::rows::Rows;
 pub(crate) use self::table::{Column, Row, Table};
-pub(crate) use self::text::{escape, target_label};
+pub(crate) use self::text::{escape, shorten, target_label};
 
 /// How to print.
 #[derive(Debug, clap::Args)]

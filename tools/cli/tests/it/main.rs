@@ -2,6 +2,7 @@
 
 mod bundle;
 mod corpus;
+mod diff;
 mod extract;
 mod hosts;
 mod kernels;
@@ -9,6 +10,7 @@ mod ls;
 mod markers;
 mod paths;
 mod regs;
+mod size;
 mod support;
 mod target;
 mod trace;

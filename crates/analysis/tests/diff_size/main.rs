@@ -1,0 +1,4 @@
+//! Comparing builds, and measuring them.
+
+mod diff;
+mod size;
