@@ -1,8 +1,8 @@
 //! Pairing the kernels of the metadata with those of the symbol table.
 
 use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use core::iter::FusedIterator;
 
 use amdgpu_codeobj::{Code, CodeObject, KernelSymbol};
@@ -61,8 +61,10 @@ impl<'a> Kernels<'a> {
         Some(self.symbols[index])
     }
 
-    /// The code of a graphics shader, which has a plain function symbol and no descriptor.
-    fn function(&mut self, name: &[u8]) -> Option<Code<'a>> {
+    /// The code of a PAL shader, which has a plain function symbol and no descriptor. The oldest
+    /// metadata names no entry point, so the shader then takes its function's name.
+    fn shader_code(&mut self, shader: &mut amdgpu_metadata::Kernel<'a>) -> Option<Code<'a>> {
+        let stage = shader.stage?;
         let functions = self.functions.get_or_insert_with(|| match self.object.functions() {
             Ok(functions) => functions.into_iter().map(|it| (it.name, it.code)).collect(),
             Err(error) => {
@@ -70,7 +72,15 @@ impl<'a> Kernels<'a> {
                 HashMap::new()
             }
         });
-        functions.get(name).copied()
+        if shader.symbol.is_empty() {
+            let by_convention = functions.get_key_value(format!("_amdgpu_{stage}_main").as_bytes());
+            let only = || functions.iter().next().filter(|_| functions.len() == 1);
+            shader.symbol = String::from_utf8_lossy(by_convention.or_else(only)?.0);
+        }
+        if shader.name.is_empty() {
+            shader.name = shader.symbol.clone();
+        }
+        functions.get(shader.symbol.as_bytes()).copied()
     }
 }
 
@@ -84,11 +94,11 @@ impl<'a> Iterator for Kernels<'a> {
             return Some(Err(fault));
         }
         match self.described.next() {
-            Some(Ok(metadata)) => {
+            Some(Ok(mut metadata)) => {
                 let symbol = self.pair(metadata.symbol.as_bytes());
                 let code = match symbol {
                     Some(symbol) => symbol.code,
-                    None => metadata.stage.and_then(|_| self.function(metadata.symbol.as_bytes())),
+                    None => self.shader_code(&mut metadata),
                 };
                 Some(Ok(Kernel {
                     description: Description::Metadata(metadata),

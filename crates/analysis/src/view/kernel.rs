@@ -165,7 +165,12 @@ impl<'a> Kernel<'a> {
     /// Static LDS for each workgroup.
     pub fn lds(&self) -> Option<u32> {
         let recorded = || self.recorded(|it| Some(it.lds_size()), |it| Some(it.lds_size()));
-        self.stated(|it| it.group_segment_fixed_size).or_else(recorded)
+        // Before version 3, PAL states it only in the units of a register field.
+        let in_blocks = || {
+            let unit = self.processor()?.info()?.limits.lds_encoding_unit?;
+            self.stated(|it| it.lds_blocks)?.checked_mul(unit)
+        };
+        self.stated(|it| it.group_segment_fixed_size).or_else(recorded).or_else(in_blocks)
     }
 
     /// Scratch for each work-item. With a dynamic stack it is only a lower bound.

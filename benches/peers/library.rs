@@ -1,0 +1,57 @@
+//! The jobs that run in this process, on one thread.
+
+use std::fs::File;
+use std::hint::black_box;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use gfxkit::Binary;
+use gfxkit::codeobj::bundle::compressed::Header;
+use memmap2::Mmap;
+
+pub(crate) fn map(path: &Path) -> Mmap {
+    #[expect(unsafe_code, reason = "comgr maps the file too")]
+    // SAFETY: Nothing writes to the corpus while it is measured.
+    unsafe { Mmap::map(&File::open(path).unwrap()) }.unwrap()
+}
+
+/// The CPU time of `job` and what it counted. Each run maps the file afresh, and pays for that.
+pub(crate) fn cpu(path: &Path, job: fn(&Binary<'_>) -> usize) -> (Duration, usize) {
+    let start = ThreadTime::now();
+    let count = job(&Binary::parse(&map(path)).unwrap());
+    (start.elapsed(), count)
+}
+
+/// Types every field of every kernel and argument, and counts the arguments.
+pub(crate) fn every_field(binary: &Binary<'_>) -> usize {
+    let mut arguments = 0;
+    for module in gfxkit::modules(binary) {
+        for kernel in module.unwrap().metadata().kernels() {
+            for argument in black_box(&kernel).as_ref().unwrap().args.iter() {
+                arguments += usize::from(black_box(&argument).is_ok());
+            }
+        }
+    }
+    arguments
+}
+
+/// Builds each code object's symbol-to-name map, and counts the symbols.
+pub(crate) fn name_maps(binary: &Binary<'_>) -> usize {
+    gfxkit::modules(binary).map(|module| black_box(module.unwrap().name_map().unwrap()).len()).sum()
+}
+
+/// The time that libzstd takes to expand the bundles, from memory into a buffer that is already
+/// paged in.
+pub(crate) fn libzstd(binary: &Binary<'_>) -> Duration {
+    const V3_HEADER_SIZE: usize = 32;
+    let times = binary.bundles().iter().map(|bundle| {
+        let stored =
+            &binary.data()[bundle.offset().unwrap().0 as usize..][..bundle.stored_size() as usize];
+        let mut expanded = vec![1; Header::parse(stored).unwrap().expanded_size as usize];
+        let start = Instant::now();
+        zstd_safe::decompress(&mut expanded[..], &stored[V3_HEADER_SIZE..]).unwrap();
+        start.elapsed()
+    });
+    times.sum()
+}
