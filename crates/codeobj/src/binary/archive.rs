@@ -50,9 +50,12 @@ impl<'d> Walk<'d> {
             next = base.plus(offset + size);
         }
         // Only the symbol index shows that an archive was cut between two members.
-        let indexed = archive.symbols().ok().flatten().into_iter().flatten().map_while(Result::ok);
-        let last_indexed = indexed.map(|symbol| symbol.offset().0).max().unwrap_or(0);
-        if let Err(error) = slice(data, last_indexed, 1, "the archive") {
+        let last_indexed = archive.symbols().and_then(|index| {
+            index.into_iter().flatten().try_fold(0, |last, symbol| Ok(symbol?.offset().0.max(last)))
+        });
+        let is_whole =
+            last_indexed.map_err(malformed).and_then(|at| slice(data, at, 1, "the archive"));
+        if let Err(error) = is_whole {
             self.push_unreadable(next, error.inside(base));
         }
         Ok(())

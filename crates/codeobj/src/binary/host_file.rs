@@ -33,6 +33,9 @@ impl<'d> Walk<'d> {
             }
         }
         self.entry_sections(&entry_sections)?;
+        // CUDA and SYCL use the same sections.
+        let found = self.bundles.split_off(first);
+        self.bundles.extend(found.into_iter().filter(|bundle| !bundle.is_another_vendors()));
         match file.wrappers() {
             Ok(wrappers) => self.unvisited_targets(&wrappers, first, base)?,
             // The wrappers add nothing to sections that were read to their end.

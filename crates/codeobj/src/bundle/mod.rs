@@ -198,6 +198,15 @@ impl<'d> Bundle<'d> {
         matches!(error.kind(), ErrorKind::MissingKpack { .. } | ErrorKind::MissingMember { .. })
     }
 
+    /// Whether it is one of LLVM's general containers, and holds nothing for an AMD GPU.
+    pub(crate) fn is_another_vendors(&self) -> bool {
+        let names_amd = |row: &Row<'_>| row.id.as_ref().is_some_and(|id| id.contains("amd"));
+        matches!(self.format, BundleFormat::Sections | BundleFormat::OffloadBinaries)
+            && self.rows().is_ok_and(|rows| {
+                !rows.iter().any(|row| names_amd(row) || row.kind == Some(PayloadKind::CodeObject))
+            })
+    }
+
     fn rows(&self) -> Result<&[Row<'d>]> {
         let rows = match &self.storage {
             Storage::Listed(rows) => rows,

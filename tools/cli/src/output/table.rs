@@ -4,6 +4,8 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::text::{escape, shorten};
 
 /// The width of the screen when stdout is not one.
@@ -132,6 +134,7 @@ impl Table {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         let mut line = String::new();
         let mut heading = None;
+        let mut shortened = HashMap::new();
         for (index, row) in self.rows.iter().enumerate() {
             line.clear();
             if index == 0 || heading != row.heading.as_ref() {
@@ -140,7 +143,15 @@ impl Table {
                 line.extend(heading.map(|heading| format!("{}:\n", escape(heading))));
                 self.lay_out(&mut line, self.columns.iter().map(|it| it.title), self.name_title);
             }
-            self.lay_out(&mut line, row.cells(), &shorten(&escape(&row.name), name_width));
+            let name = match escape(&row.name) {
+                name if name.len() <= name_width => name,
+                // The rows of one kernel share their name, so it is shortened once for all targets.
+                name => {
+                    let short = shortened.entry(Arc::as_ptr(&row.name));
+                    short.or_insert_with(|| shorten(&name, name_width).into_owned()).as_str().into()
+                }
+            };
+            self.lay_out(&mut line, row.cells(), &name);
             line.push_str(&row.details);
             out.write_all(line.as_bytes())?;
         }
@@ -153,13 +164,22 @@ impl Table {
             let length = if cell.is_ascii() { cell.len() } else { cell.chars().count() };
             let (before, after) =
                 if column.right_aligned { (width - length, 0) } else { (0, width - length) };
-            line.extend(std::iter::repeat_n(' ', before));
+            pad(line, before);
             line.push_str(cell);
-            line.extend(std::iter::repeat_n(' ', after + GAP.len()));
+            pad(line, after + GAP.len());
         }
         line.push_str(name);
         line.truncate(line.trim_end_matches(' ').len());
         line.push('\n');
+    }
+}
+
+fn pad(line: &mut String, mut count: usize) {
+    const SPACES: &str = "                                ";
+    while count > 0 {
+        let run = count.min(SPACES.len());
+        line.push_str(&SPACES[..run]);
+        count -= run;
     }
 }
 

@@ -1,7 +1,6 @@
 //! The command, run as users run it.
 
 mod bundle;
-mod corpus;
 mod diff;
 mod extract;
 mod hosts;

@@ -60,3 +60,12 @@ pub(crate) fn column(rows: &[Value], field: &str) -> Vec<String> {
         .map(|row| text(row.get(field).unwrap_or_else(|| panic!("no {field} in {row}"))))
         .collect()
 }
+
+/// The command under limits that a line of shell sets, and with ten seconds before it is killed.
+#[cfg(target_os = "linux")]
+pub(crate) fn command_after(setup: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.arg("-c").arg(format!("{setup}; exec timeout 10 \"$0\" \"$@\""));
+    command.arg(env!("CARGO_BIN_EXE_gfxkit")).current_dir(fixture_path(""));
+    command
+}
