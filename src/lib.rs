@@ -75,3 +75,7 @@ pub use sqtt_markers as markers;
 #[cfg(feature = "markers")]
 #[doc(inline)]
 pub use sqtt_markers::ir;
+
+#[cfg(all(doctest, feature = "analysis"))]
+#[doc = include_str!("../README.md")]
+struct ReadmeExampleCompiles;
