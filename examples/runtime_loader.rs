@@ -28,10 +28,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("allocate {size} bytes of arguments");
         for argument in kernel.arguments() {
             let argument = argument?;
-            let (offset, size) = argument.offset.zip(argument.size).ok_or("an argument has no place")?;
+            let (offset, size) =
+                argument.offset.zip(argument.size).ok_or("an argument has no place")?;
             let filled_by = if argument.is_hidden() { "runtime" } else { "caller" };
             let kind = argument.kind_name().unwrap_or("unknown").escape_debug();
-            println!("  {offset:>3}..{:<3} {filled_by:<7} {kind}", u64::from(offset) + u64::from(size));
+            println!(
+                "  {offset:>3}..{:<3} {filled_by:<7} {kind}",
+                u64::from(offset) + u64::from(size)
+            );
         }
         return Ok(());
     }

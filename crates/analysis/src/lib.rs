@@ -21,6 +21,7 @@
 //! | resolve a program counter or a loaded symbol | [`AddressMap`], [`NameMap`] |
 //! | find the kernels that got worse between two builds | [`diff`] |
 //! | see where the bytes go | [`size`] |
+//! | go between host functions and kernels in a running process | [`Registry`] |
 //!
 //! The crate does no IO and needs only `alloc`.
 //!

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::walk::Walk;
 use crate::bundle::row::{Row, Source};
-use crate::bundle::{Bundle, BundleFormat};
+use crate::bundle::{Bundle, BundleFormat, Host};
 use crate::error::{Error, Result};
 use crate::host::{self, HostFile, SectionKind, Wrapper, WrapperKind};
 use crate::kpack::KpackReference;
@@ -13,6 +13,13 @@ use crate::position::FileOffset;
 
 impl<'d> Walk<'d> {
     pub(super) fn host_file(&mut self, data: &'d [u8], base: FileOffset) -> Result<()> {
+        let first = self.bundles.len();
+        let outcome = self.host_bundles(data, base);
+        self.bundles[first..].iter_mut().for_each(|it| it.host = Some(Host { data, base }));
+        outcome
+    }
+
+    fn host_bundles(&mut self, data: &'d [u8], base: FileOffset) -> Result<()> {
         let located = |error: host::Error| Error::from(error).inside(base);
         let file = HostFile::parse(data).map_err(located)?;
         if file.is_split() {

@@ -90,6 +90,13 @@ pub(crate) enum Storage<'d> {
     },
 }
 
+/// The host file around a bundle, which in an archive is one member.
+#[derive(Clone, Copy)]
+pub(crate) struct Host<'d> {
+    pub(crate) data: &'d [u8],
+    pub(crate) base: FileOffset,
+}
+
 /// The device code of one translation unit or link, with an [`Entry`] for each target.
 ///
 /// It owns whatever has been expanded for its entries, so dropping it frees that.
@@ -101,6 +108,7 @@ pub struct Bundle<'d> {
     pub(crate) stored_size: u64,
     /// Whether its bytes are in an attached file.
     pub(crate) external: bool,
+    pub(crate) host: Option<Host<'d>>,
     pub(crate) reference: Option<KpackReference<'d>>,
     pub(crate) storage: Storage<'d>,
     pub(crate) limits: Limits,
@@ -115,8 +123,19 @@ impl<'d> Bundle<'d> {
         limits: &Limits,
     ) -> Self {
         let (index, limits) = (BundleIndex::default(), *limits);
-        let (member, external, reference) = (None, false, None);
-        Self { index, member, format, start, stored_size, external, reference, storage, limits }
+        let (member, external, host, reference) = (None, false, None, None);
+        Self {
+            index,
+            member,
+            format,
+            start,
+            stored_size,
+            external,
+            host,
+            reference,
+            storage,
+            limits,
+        }
     }
 
     pub(crate) fn unreadable(start: FileOffset, error: Error, limits: &Limits) -> Self {

@@ -172,7 +172,7 @@ fn a_thin_archive_needs_its_members() {
     let members = BTreeMap::from_iter(binary.thin_members().map(read));
     let content = |path: &[u8]| members.get(path).map(Vec::as_slice);
     binary.attach_members(content);
-    let hosts = binary.registrations_with_members(content);
+    let hosts = binary.registrations();
     assert_eq!(tied(hosts), ["host.o 0 scale", "rdc-new.o 1 scale"]);
 }
 

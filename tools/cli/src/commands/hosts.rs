@@ -3,10 +3,9 @@
 use gfxkit::Binary;
 use gfxkit::codeobj::BundleIndex;
 use gfxkit::codeobj::host::Registration;
-use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use crate::input::{Content, Faults, File, Files, Inputs, path_from_bytes};
+use crate::input::{Faults, File, Files, Inputs};
 use crate::output::{Column, JsonRow, Names, Row, Rows, Style, Table};
 use crate::report::Report;
 
@@ -63,8 +62,7 @@ type Placed<'a> = (Option<&'a str>, &'a Registration<'a>, Option<BundleIndex>);
 impl Listing<'_> {
     /// `None` if the file is known to register nothing.
     fn rows(&self, file: &File, binary: &Binary<'_>, faults: &mut Faults) -> Option<Rows> {
-        let members = thin_members(file, binary);
-        let hosts = binary.registrations_with_members(|path| members.get(path).map(|it| &**it));
+        let hosts = binary.registrations();
         let mut placed: Vec<Placed<'_>> = Vec::new();
         let mut is_whole = true;
         for host in &hosts {
@@ -110,17 +108,4 @@ impl Listing<'_> {
         row.maybe(member).maybe(bundle).cell(hex(found.key)).maybe(found.stub.map(hex));
         row.under(self.files.heading(file))
     }
-}
-
-/// The members of a thin archive, whose host code a binary does not keep. One that cannot be read
-/// is left out, and the library's error names it.
-fn thin_members(file: &File, binary: &Binary<'_>) -> HashMap<Vec<u8>, Content> {
-    let Ok(unattached) = Binary::parse_with(binary.data(), binary.limits()) else {
-        return HashMap::new();
-    };
-    let read = |member: &[u8]| {
-        let path = file.path.canonicalize().ok()?.with_file_name(path_from_bytes(member));
-        Some((member.to_vec(), path.is_file().then(|| Content::of(&path))?.ok()?))
-    };
-    unattached.thin_members().filter_map(read).collect()
 }

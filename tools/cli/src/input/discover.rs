@@ -130,7 +130,7 @@ fn identity(path: &Path, _metadata: &Metadata) -> Identity {
 }
 
 /// The path that a URI or a thin archive stores.
-pub(crate) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+pub(super) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     #[cfg(unix)]
     return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
     #[cfg(not(unix))]

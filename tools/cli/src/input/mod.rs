@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use gfxkit::codeobj::Limits;
 
 pub(crate) use self::content::Content;
-pub(crate) use self::discover::{File, path_from_bytes};
+pub(crate) use self::discover::File;
 pub(crate) use self::faults::Faults;
 pub(crate) use self::filter::{Filter, parse_device};
 pub(crate) use self::open::Files;

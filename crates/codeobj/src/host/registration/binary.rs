@@ -4,12 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use object::read::archive::ArchiveFile;
-
 use super::{BundleLocation, Registration, Unresolved};
+use crate::bundle::Host;
 use crate::host::HostFile;
-use crate::{Binary, Bundle, BundleFormat, BundleIndex, ErrorKind, FileOffset};
-use crate::{Format, Limits, Result};
+use crate::{Binary, Bundle, BundleFormat, BundleIndex, FileOffset, Result};
 
 /// What one host file of a [`Binary`] registers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,70 +39,21 @@ impl<'d> Binary<'d> {
     /// # Ok::<(), amdgpu_codeobj::Error>(())
     /// ```
     pub fn registrations(&self) -> Vec<Result<HostRegistrations<'d>>> {
-        self.registrations_with_members(|_| None)
+        let damaged = self.bundles().iter().filter(|it| it.format() == BundleFormat::Unreadable);
+        let errors = damaged.filter_map(|bundle| bundle.entries().find_map(Result::err));
+        let intact = self.bundles().iter().filter(|it| it.format() != BundleFormat::Unreadable);
+        let hosted: Vec<_> = intact.filter_map(|bundle| Some((bundle.host?, bundle))).collect();
+        let hosts = hosted.chunk_by(|(a, _), (b, _)| core::ptr::eq(a.data, b.data)).map(|run| {
+            let (host, bundles) = (run[0].0, run.iter().map(|&(_, bundle)| bundle));
+            let found = self.registrations_of(host, &bundles.collect::<Vec<_>>());
+            found.map_err(|error| error.inside(host.base))
+        });
+        errors.map(Err).chain(hosts).collect()
     }
 
-    /// As [`registrations`](Self::registrations), for a thin archive. `content` gives the same
-    /// bytes as it did to [`attach_members`](Self::attach_members).
-    pub fn registrations_with_members(
+    fn registrations_of(
         &self,
-        mut content: impl FnMut(&[u8]) -> Option<&'d [u8]>,
-    ) -> Vec<Result<HostRegistrations<'d>>> {
-        let (damaged, mut bundles): (Vec<_>, Vec<_>) =
-            self.bundles().iter().partition(|it| it.format() == BundleFormat::Unreadable);
-        let hosts = damaged.iter().filter_map(|it| it.entries().find_map(Result::err)).map(Err);
-        let mut search = Search { limits: self.limits(), hosts: hosts.collect() };
-        if ArchiveFile::parse(self.data()).is_ok_and(|archive| archive.is_thin()) {
-            for bundles in bundles.chunk_by(|a, b| a.member == b.member) {
-                let path = bundles[0].member.as_deref().unwrap_or_default();
-                match content(path) {
-                    Some(data) => search.file(data, FileOffset(0), bundles, 1),
-                    None => {
-                        let path = String::from_utf8_lossy(path).into_owned();
-                        search.hosts.push(Err(ErrorKind::MissingMember { path }.at(0)));
-                    }
-                }
-            }
-        } else {
-            bundles.sort_by_key(|bundle| bundle.start);
-            search.file(self.data(), FileOffset(0), &bundles, 0);
-        }
-        search.hosts
-    }
-}
-
-struct Search<'a, 'd> {
-    limits: &'a Limits,
-    hosts: Vec<Result<HostRegistrations<'d>>>,
-}
-
-impl<'d> Search<'_, 'd> {
-    /// Visits the file at `base`, given the bundles that start in it, in that order.
-    fn file(&mut self, data: &'d [u8], base: FileOffset, bundles: &[&Bundle<'_>], depth: u64) {
-        match Format::of(data).filter(|_| !bundles.is_empty()) {
-            Some(Format::Host) => {
-                let host = self.host(data, base, bundles);
-                self.hosts.push(host.map_err(|error| error.inside(base)));
-            }
-            // Damage to the archive itself has been reported, as a bundle that is unreadable.
-            Some(Format::Archive) if depth < self.limits.nesting => {
-                let Ok(archive) = ArchiveFile::parse(data) else { return };
-                for member in archive.members().map_while(Result::ok) {
-                    let Ok(content) = member.data(data) else { return };
-                    let start = base.plus(member.file_range().0);
-                    let [first, end] = [start, start.plus(content.len() as u64)]
-                        .map(|offset| bundles.partition_point(|bundle| bundle.start < offset));
-                    self.file(content, start, &bundles[first..end], depth + 1);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn host(
-        &self,
-        data: &'d [u8],
-        base: FileOffset,
+        Host { data, base }: Host<'d>,
         bundles: &[&Bundle<'_>],
     ) -> Result<HostRegistrations<'d>> {
         let all = HostFile::parse(data)?.registrations()?;
@@ -140,7 +89,7 @@ impl<'d> Search<'_, 'd> {
             homeless.map(|it| (it.name.as_bytes(), (None, true))).collect();
         let mut search = || {
             // Bundles of our own, so that each is dropped with what was expanded for it.
-            for bundle in Binary::parse_with(data, self.limits).ok()?.into_bundles() {
+            for bundle in Binary::parse_with(data, self.limits()).ok()?.into_bundles() {
                 let here = location(&bundle, FileOffset(0));
                 for entry in bundle.entries() {
                     let Some(object) = entry.ok()?.code_object().ok()? else { continue };
