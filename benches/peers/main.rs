@@ -11,7 +11,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use gfxkit::Binary;
-use gfxkit_test_support::{corpus_path, run};
+use gfxkit_test_support::{corpus_path, release_command};
 
 use crate::comgr::Comgr;
 use crate::timing::Goal::{TimesFaster, Within};
@@ -26,15 +26,10 @@ fn main() {
     let (sparse_binary, compressed_binary) =
         (Binary::parse(&sparse_bytes).unwrap(), Binary::parse(&compressed_bytes).unwrap());
 
-    run(Command::new(env!("CARGO")).args(["build", "--release", "-p", "gfxkit-cli"]));
     let target_tmp = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let gfxkit = |args: &[&str], paths: &[&Path]| {
-        wall(
-            Command::new(target_tmp.with_file_name("release").join("gfxkit"))
-                .args(args)
-                .args(paths),
-        )
-    };
+    let command = release_command(target_tmp);
+    let gfxkit =
+        |args: &[&str], paths: &[&Path]| wall(Command::new(&command).args(args).args(paths));
     let scratch = tempfile::tempdir_in(target_tmp).unwrap();
     let in_new_folder =
         |job: &dyn Fn(&Path) -> Duration| job(tempfile::tempdir_in(&scratch).unwrap().path());

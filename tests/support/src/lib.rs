@@ -8,4 +8,4 @@ pub use damage::{damaged, seeded};
 pub use files::{
     corpus, corpus_path, data, data_path, expected_counts, fixture, fixture_path, read, tsv,
 };
-pub use process::run;
+pub use process::{release_command, run};
