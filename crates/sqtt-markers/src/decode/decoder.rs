@@ -141,7 +141,7 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
     ///
     /// # Errors
     /// If it is out of order, or the schedule is. It is then left out.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, record: Record) -> Result<(), OutOfOrder> {
         self.follow_schedule(record.time)?;
         if record.trap {

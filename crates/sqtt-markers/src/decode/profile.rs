@@ -18,7 +18,7 @@ use crate::wire::MarkerId;
 pub struct Profile {
     frames: Vec<Frame>,
     roots: HashMap<KernelId, usize>,
-    children: HashMap<(usize, MarkerId), usize>,
+    children: HashMap<u64, usize>,
     points: HashMap<(KernelId, MarkerId), u64>,
     /// By wave index: the current frame, and since when.
     cursors: Vec<(usize, i64)>,
@@ -75,15 +75,16 @@ impl Profile {
     }
 
     /// Takes a decoder's next event. Scopes of a wave whose `Start` it did not get are ignored.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, wave: &Wave, event: Event<'_>) {
         match event {
             Event::Start { time } => self.start(wave, time),
             Event::Enter { time, id } => {
                 if let Some(parent) = self.charge(wave, time) {
-                    let frames = &mut self.frames;
-                    let new = || push_frame(frames, wave.kernel, Some((parent, id)));
-                    let child = *self.children.entry((parent, id)).or_insert_with(new);
+                    let child = match self.children.get(&child_key(parent, id)) {
+                        Some(&child) => child,
+                        None => self.add_frame(wave.kernel, Some((parent, id))),
+                    };
                     self.frames[child].entries += 1;
                     self.cursors[wave.index].0 = child;
                 }
@@ -146,9 +147,8 @@ impl Profile {
     }
 
     fn start(&mut self, wave: &Wave, time: i64) {
-        let frames = &mut self.frames;
-        let root =
-            *self.roots.entry(wave.kernel).or_insert_with(|| push_frame(frames, wave.kernel, None));
+        let root = self.roots.get(&wave.kernel).copied();
+        let root = root.unwrap_or_else(|| self.add_frame(wave.kernel, None));
         self.frames[root].entries += 1;
         if self.cursors.len() <= wave.index {
             self.cursors.resize(wave.index + 1, (usize::MAX, 0));
@@ -157,7 +157,7 @@ impl Profile {
     }
 
     /// Gives the time since the wave's last scope event to its current frame, and returns that.
-    #[inline]
+    #[inline(always)]
     fn charge(&mut self, wave: &Wave, time: i64) -> Option<usize> {
         let (index, since) = self.cursors.get_mut(wave.index)?;
         let frame = self.frames.get_mut(*index)?;
@@ -165,15 +165,21 @@ impl Profile {
         *since = time;
         Some(*index)
     }
+
+    #[cold]
+    fn add_frame(&mut self, kernel: KernelId, scope: Option<(usize, MarkerId)>) -> usize {
+        let (index, (parent, id)) = (self.frames.len(), scope.unzip());
+        self.frames.push(Frame { kernel, id, parent, entries: 0, self_cycles: 0 });
+        match scope {
+            Some((parent, id)) => self.children.insert(child_key(parent, id), index),
+            None => self.roots.insert(kernel, index),
+        };
+        index
+    }
 }
 
-#[cold]
-fn push_frame(
-    frames: &mut Vec<Frame>,
-    kernel: KernelId,
-    scope: Option<(usize, MarkerId)>,
-) -> usize {
-    let (parent, id) = scope.unzip();
-    frames.push(Frame { kernel, id, parent, entries: 0, self_cycles: 0 });
-    frames.len() - 1
+/// One word hashes faster than a pair.
+#[inline]
+fn child_key(parent: usize, id: MarkerId) -> u64 {
+    (parent as u64) << u32::BITS | u64::from(id.get())
 }

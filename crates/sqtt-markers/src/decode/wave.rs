@@ -77,7 +77,7 @@ impl<'c> SlotState<'c> {
         self.retired = Some(time);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn record<F: FnMut(&Wave, Event<'_>)>(
         &mut self,
         record: Record,
@@ -177,7 +177,7 @@ impl<'c> SlotState<'c> {
         meaning
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter<F: FnMut(&Wave, Event<'_>)>(&mut self, id: MarkerId, shared: &mut Shared<F>) {
         if self.scopes.len() < shared.max_depth {
             self.scopes.push((id, self.now));
@@ -188,7 +188,7 @@ impl<'c> SlotState<'c> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn exit<F: FnMut(&Wave, Event<'_>)>(&mut self, unclosed: bool, shared: &mut Shared<F>) {
         if self.hidden_scopes > 0 {
             self.hidden_scopes -= 1;

@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use gfxkit::ir::{Memory, Run, Wave};
 use gfxkit::markers::config::Config;
 use gfxkit::markers::funcmap::{FuncMap, Row};
-use gfxkit::markers::ir::{Memory, Run, Wave};
 use gfxkit::markers::pass::{self, Unit};
 use serde::Serialize;
 use serde_json::json;

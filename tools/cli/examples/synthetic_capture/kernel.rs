@@ -1,6 +1,6 @@
 //! The outline of a tiled matrix multiply, in the in-memory IR.
 
-use gfxkit::markers::ir::{Arithmetic, Builder, Module, Type, Value};
+use gfxkit::ir::{Arithmetic, Builder, Module, Type, Value};
 
 pub(crate) const KERNEL: &str = "_Z4gemmPKfS0_Pfi";
 const DOT: &str = "_Z8dot_tilePKf";

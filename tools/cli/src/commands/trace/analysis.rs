@@ -65,24 +65,36 @@ impl Analysis {
         exports: &mut Exports<'_>,
         progress: &ProgressBar,
     ) -> Result<(), Unsorted> {
-        let sink = |wave: &Wave, event: Event<'_>| {
-            self.profile.add(wave, event);
-            if let Some(sites) = &mut self.sites {
-                sites.add(wave, event);
-            }
-            if let Event::Start { .. } = event {
-                self.senders.insert((wave.slot.cu, wave.kernel));
-            }
-            exports.add(wave, event);
-        };
-        let mut decoder = Decoder::new(catalog, sink)
-            .with_schedule(&engine.schedule)
-            .with_assumed_kernel(run.assumed_kernel);
+        let decoder = Decoder::new(
+            catalog,
+            // Inlined, it is specialised for each kind of event and need not branch on it again.
+            #[inline(always)]
+            |wave: &Wave, event: Event<'_>| {
+                self.profile.add(wave, event);
+                if let Some(sites) = &mut self.sites {
+                    sites.add(wave, event);
+                }
+                if let Event::Start { .. } = event {
+                    self.senders.insert((wave.slot.cu, wave.kernel));
+                }
+                if exports.wants_events() {
+                    exports.add(wave, event);
+                }
+            },
+        );
+        let mut decoder =
+            decoder.with_schedule(&engine.schedule).with_assumed_kernel(run.assumed_kernel);
         let report = if feed == Feed::Streamed {
-            read(engine, progress, &mut self.notes, |record| match decoder.record(record) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(_) => ControlFlow::Break(()),
-            })?;
+            read(
+                engine,
+                progress,
+                &mut self.notes,
+                #[inline(always)]
+                |record| match decoder.record(record) {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(_) => ControlFlow::Break(()),
+                },
+            )?;
             decoder.finish()
         } else {
             let mut records = Vec::new();

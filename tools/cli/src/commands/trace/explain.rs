@@ -87,8 +87,8 @@ pub(super) fn emptiness(capture: &Capture) -> String {
     }
 }
 
-/// What is missing from the results, or doubtful in them.
-pub(super) fn doubts(capture: &Capture, analysis: &Analysis) -> Vec<String> {
+/// What is missing from the results, or doubtful in them. Files that are `damaged` explain losses.
+pub(super) fn doubts(capture: &Capture, analysis: &Analysis, damaged: bool) -> Vec<String> {
     let (catalog, report) = (&capture.catalog, &analysis.report);
     let names = Names::new(catalog);
     let mut doubts = Vec::new();
@@ -125,7 +125,12 @@ pub(super) fn doubts(capture: &Capture, analysis: &Analysis) -> Vec<String> {
     ];
     let losses = losses.iter().filter(|(count, _)| *count > 0);
     let losses: Vec<_> = losses.map(|(count, what)| format!("{what}: {count}")).collect();
-    if !losses.is_empty() {
+    if damaged && !losses.is_empty() {
+        doubts.push(format!(
+            "with the files that could not be read, results are short ({})",
+            losses.join("; ")
+        ));
+    } else if !losses.is_empty() {
         let unpaired = report.orphan_exits + report.unclosed_scopes > 0;
         doubts.push(format!(
             "records may be lost ({}). Raise --att-buffer-size or mark less{}",

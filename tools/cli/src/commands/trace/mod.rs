@@ -72,12 +72,11 @@ pub(crate) fn run(args: &Args, report: &Report) -> anyhow::Result<()> {
         };
         bail!("{directory}: no marker records: {reason}");
     }
-    // Files come first, since a closed pipe ends the command.
-    let written = exports.finish(&analysis.profile);
-    written.unwrap_or_else(|error| report.fault(&directory, error));
-    for doubt in explain::doubts(&capture, &analysis) {
+    for doubt in explain::doubts(&capture, &analysis, report.has_faults()) {
         report.note(format_args!("{directory}: {doubt}"));
     }
+    // Files come first, since a closed pipe ends the command.
+    exports.finish(&analysis.profile)?;
 
     let printer = Printer {
         names: Names::new(&capture.catalog),

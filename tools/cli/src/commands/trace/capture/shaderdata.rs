@@ -29,7 +29,7 @@ impl Shaderdata {
     pub(crate) fn read(
         &self,
         progress: &ProgressBar,
-        take: impl FnMut(Record) -> ControlFlow<()>,
+        take: &mut impl FnMut(Record) -> ControlFlow<()>,
     ) -> io::Result<ControlFlow<()>> {
         let content = file::open(&self.path)?;
         let start = progress.position();
@@ -54,7 +54,7 @@ struct Reader<'a, F> {
     content: &'a Content,
     progress: &'a ProgressBar,
     start: u64,
-    take: F,
+    take: &'a mut F,
     stated: Option<u64>,
     stopped: bool,
 }

@@ -103,7 +103,10 @@ impl<'a> Exports<'a> {
         }
     }
 
-    #[inline]
+    pub(super) fn wants_events(&self) -> bool {
+        self.perfetto.is_some() || self.events.is_some()
+    }
+
     pub(super) fn add(&mut self, wave: &Wave, event: Event<'_>) {
         if let Some((file, perfetto)) = &mut self.perfetto {
             file.write(|out| perfetto.write_event(out, wave, event));

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use gfxkit::markers::decode::Profile;
 use inferno::flamegraph;
+use inferno::flamegraph::color::{BasicPalette, Color, Palette, StrokeColor};
 
 use crate::commands::trace::names::Names;
 use crate::output::escape;
@@ -60,6 +61,8 @@ pub(super) fn write_flame_graph(
     options.count_name = "cycles".into();
     options.name_type = "Scope:".into();
     options.deterministic = true;
+    options.colors = Palette::Basic(BasicPalette::Aqua);
+    options.stroke_color = StrokeColor::Color(Color::new(255, 255, 255));
     options.text_truncate_direction = flamegraph::TextTruncateDirection::Right;
     flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), out)
 }
