@@ -1,8 +1,9 @@
 //! Pairing the files of two builds, whose paths start at different roots.
 
 use alloc::vec::Vec;
-use core::hash::Hash;
+use core::hash::{BuildHasher, Hash, Hasher};
 
+use foldhash::quality::FixedState;
 use hashbrown::{HashMap, HashSet};
 
 use super::Snapshot;
@@ -15,22 +16,22 @@ const MAX_DEPTH: usize = 32;
 pub(super) struct FilePair(usize);
 
 /// The files that have a counterpart: those of the old build, and those of the new.
-pub(super) fn pair<'a>(builds: [&'a Snapshot; 2]) -> [HashMap<&'a str, FilePair>; 2] {
+pub(super) fn pair(builds: [&Snapshot; 2]) -> [HashMap<&str, FilePair>; 2] {
     let left = builds.map(|build| {
         let mut seen = HashSet::new();
         build.units.iter().map(|unit| &*unit.file).filter(|&file| seen.insert(file)).collect()
     });
     let mut files = Files { left, pairs: Default::default() };
     if files.left.iter().all(|files| files.len() == 1) {
-        files.pair_by(|_| ());
+        files.pair_by(|_| core::iter::empty());
     }
     let deepest = files.left.iter().flatten().map(|path| parts(path).count()).max().unwrap_or(0);
     let depths = || (1..=deepest.min(MAX_DEPTH)).rev();
     for depth in depths() {
-        files.pair_by(|path| parts(path).take(depth).collect::<Vec<_>>());
+        files.pair_by(|path| parts(path).take(depth));
     }
     for depth in depths() {
-        files.pair_by(|path| parts(path).take(depth).flat_map(words).collect::<Vec<_>>());
+        files.pair_by(|path| parts(path).take(depth).flat_map(words));
     }
     files.pairs
 }
@@ -42,13 +43,14 @@ struct Files<'a> {
 
 impl<'a> Files<'a> {
     /// Pairs the files whose key just one file on each side has.
-    fn pair_by<Key: Hash + Eq>(&mut self, key: impl Fn(&'a str) -> Key) {
-        let mut groups = HashMap::<Key, [Vec<&str>; 2]>::new();
+    fn pair_by<Key: Iterator<Item = &'a str>>(&mut self, key: impl Fn(&'a str) -> Key) {
+        let mut keyed = Vec::new();
         for (side, files) in self.left.iter().enumerate() {
-            files.iter().for_each(|file| groups.entry(key(file)).or_default()[side].push(file));
+            keyed.extend(files.iter().map(|&file| (digest(key(file)), side, file)));
         }
-        for [old, new] in groups.into_values() {
-            if let ([old], [new]) = (&*old, &*new) {
+        keyed.sort_unstable_by_key(|&(key, side, _)| (key, side));
+        for group in keyed.chunk_by(|one, other| one.0 == other.0) {
+            if let [(_, 0, old), (_, 1, new)] = *group {
                 let pair = FilePair(self.pairs[0].len());
                 self.pairs[0].insert(old, pair);
                 self.pairs[1].insert(new, pair);
@@ -58,6 +60,12 @@ impl<'a> Files<'a> {
             left.retain(|file| !paired.contains_key(file));
         }
     }
+}
+
+fn digest<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    words.for_each(|word| word.hash(&mut hasher));
+    hasher.finish()
 }
 
 /// Last first. A saved path may come from another system.

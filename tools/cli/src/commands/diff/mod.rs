@@ -27,7 +27,7 @@ pub(crate) struct Args {
     old: PathBuf,
     /// The later build, in any of the same forms
     new: PathBuf,
-    /// Exit with 1 on these regressions
+    /// Exit with 1 on these regressions, separated by commas
     #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = gate_parser())]
     #[arg(default_value = "default")]
     fail_on: Vec<&'static [Regression]>,
