@@ -69,7 +69,7 @@ pub use code_object::{
     Code, CodeObject, CodeObjectVersion, Function, KernelSymbol, LaunchRecord, Note, OsAbi,
     Section, SectionClass,
 };
-pub use compression::Method;
+pub use compression::{Allocator, Buffer, Method};
 pub use error::{Error, ErrorKind, Result};
 pub use extent::Extent;
 pub use format::{Format, PayloadKind};

@@ -13,11 +13,6 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::report::Report;
 
-/// It keeps freed memory and asks for huge pages. With the system's allocator, page faults cost
-/// more than expanding a bundle does.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Read and explain AMD GPU binaries, without ROCm or LLVM.
 ///
 /// Exit status: 0 success; 1 the answer is "no" (check, diff); 2 bad usage, or input that could

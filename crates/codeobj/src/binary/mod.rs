@@ -12,6 +12,7 @@ use core::fmt;
 
 use self::walk::Walk;
 use crate::bundle::{Bundle, BundleFormat, BundleIndex, Entry, Storage};
+use crate::compression::Allocator;
 use crate::error::{ErrorKind, Result};
 use crate::format::Format;
 use crate::kpack::Kpack;
@@ -129,6 +130,14 @@ impl<'d> Binary<'d> {
     /// The device entries of all its bundles.
     pub fn entries(&self) -> impl Iterator<Item = Result<Entry<'_>>> + Send {
         self.bundles.iter().flat_map(Bundle::entries)
+    }
+
+    /// Has the bundles that it now holds expand into memory from `allocator`.
+    ///
+    /// Page faults on a large, fresh buffer can cost as much as expanding does. Huge pages, or
+    /// buffers that are used again, avoid that.
+    pub fn set_allocator(&mut self, allocator: Allocator) {
+        self.bundles.iter_mut().for_each(|bundle| bundle.allocator = allocator);
     }
 
     /// Gives the bundles of a split library their entries, from archives in search order.

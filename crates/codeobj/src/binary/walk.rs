@@ -8,8 +8,9 @@ use once_cell::race::OnceBox;
 
 use crate::bundle::compressed::{self, Compressed};
 use crate::bundle::plain::Table;
-use crate::bundle::row::{Expansion, Row, stored_rows};
+use crate::bundle::row::{Row, stored_rows};
 use crate::bundle::{Bundle, BundleFormat, Storage, text};
+use crate::compression::Expansion;
 use crate::error::{Error, Result};
 use crate::format::{Format, PayloadKind};
 use crate::kpack::Kpack;

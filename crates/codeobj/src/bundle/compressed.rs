@@ -88,7 +88,7 @@ impl Header {
 #[derive(Clone, Copy, Debug)]
 pub struct Compressed<'d> {
     header: Header,
-    stream: Stream<'d>,
+    pub(super) stream: Stream<'d>,
 }
 
 impl<'d> Compressed<'d> {

@@ -89,7 +89,7 @@ impl<'a> Entry<'a> {
         match &self.row.source {
             Source::Stored(data, _) => Ok(data),
             Source::Stream(stream, offset, expansion) => {
-                expansion.get_or(|| stream.expand().map_err(|error| error.inside(*offset)))
+                expansion.of(stream, *offset, self.bundle.allocator)
             }
             Source::Expanded(offset) => {
                 Ok(&self.bundle.expanded()?[*offset as usize..][..self.row.size as usize])

@@ -23,9 +23,9 @@ use once_cell::race::OnceBox;
 use self::compressed::{Compressed, Version};
 pub use self::entry::Entry;
 pub use self::id::EntryId;
-use self::row::{Expansion, Row};
+use self::row::Row;
 pub use self::writer::BundleWriter;
-use crate::compression::Method;
+use crate::compression::{Allocator, Expansion, Method};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::PayloadKind;
 use crate::kpack::KpackReference;
@@ -112,6 +112,7 @@ pub struct Bundle<'d> {
     pub(crate) reference: Option<KpackReference<'d>>,
     pub(crate) storage: Storage<'d>,
     pub(crate) limits: Limits,
+    pub(crate) allocator: Allocator,
 }
 
 impl<'d> Bundle<'d> {
@@ -122,19 +123,18 @@ impl<'d> Bundle<'d> {
         storage: Storage<'d>,
         limits: &Limits,
     ) -> Self {
-        let (index, limits) = (BundleIndex::default(), *limits);
-        let (member, external, host, reference) = (None, false, None, None);
         Self {
-            index,
-            member,
+            index: BundleIndex::default(),
+            member: None,
             format,
             start,
             stored_size,
-            external,
-            host,
-            reference,
+            external: false,
+            host: None,
+            reference: None,
             storage,
-            limits,
+            limits: *limits,
+            allocator: |_| None,
         }
     }
 
@@ -257,7 +257,7 @@ impl<'d> Bundle<'d> {
         let Storage::Compressed { bundle, expansion, .. } = &self.storage else {
             unreachable!("only a compressed bundle has expanded entries")
         };
-        expansion.get_or(|| bundle.expand().map_err(|error| error.inside(self.start)))
+        expansion.of(&bundle.stream, self.start, self.allocator)
     }
 }
 

@@ -1,30 +1,18 @@
 //! What a listing knows about one entry, whichever container it came from.
 
-use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use amdgpu_target::{Candidate, Feature, Mismatch, OffloadTarget, TargetId, Tier};
-use once_cell::race::OnceBox;
 
 use super::id::EntryId;
 use super::plain::Record;
 use crate::code_object::{self, CodeObject};
-use crate::compression::Stream;
+use crate::compression::{Expansion, Stream};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::PayloadKind;
 use crate::limits::{Coverage, Limits};
 use crate::position::{FileOffset, Position};
-
-/// Expanded bytes, kept from their first use on.
-#[derive(Default)]
-pub(crate) struct Expansion(OnceBox<Result<Vec<u8>>>);
-
-impl Expansion {
-    pub(crate) fn get_or(&self, expand: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
-        self.0.get_or_init(|| Box::new(expand())).as_deref().map_err(Error::clone)
-    }
-}
 
 /// Where an entry's bytes are.
 pub(crate) enum Source<'d> {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use zstd_safe::{CCtx, CParameter, DCtx, DParameter, InBuffer, OutBuffer};
 
-use super::{Method, reserve};
+use super::Method;
 use crate::error::{Error, Result};
 
 /// Real frames have a window as large as their content, so allow the largest that libzstd can.
@@ -18,10 +18,8 @@ pub(super) fn stored_length(stored: &[u8], _expanded_size: usize) -> Result<usiz
     zstd_safe::find_frame_compressed_size(stored).map_err(damaged)
 }
 
-pub(super) fn expand(stored: &[u8], expanded_size: usize) -> Result<Vec<u8>> {
-    let mut expanded = reserve(expanded_size)?;
-    zstd_safe::decompress(&mut expanded, stored).map_err(damaged)?;
-    Ok(expanded)
+pub(super) fn expand(stored: &[u8], buffer: &mut [u8]) -> Result<usize> {
+    zstd_safe::decompress(buffer, stored).map_err(damaged)
 }
 
 pub(super) fn expand_prefix(
@@ -29,7 +27,7 @@ pub(super) fn expand_prefix(
     wanted: usize,
     _expanded_size: usize,
 ) -> Result<Vec<u8>> {
-    let mut prefix = reserve(wanted)?;
+    let mut prefix = Vec::with_capacity(wanted);
     let mut decoder = DCtx::create();
     decoder.set_parameter(DParameter::WindowLogMax(MAX_WINDOW_LOG)).map_err(damaged)?;
     // Given all of the input, one call runs until the output is full or the frame ends.
@@ -40,7 +38,7 @@ pub(super) fn expand_prefix(
 }
 
 pub(super) fn compress(data: &[u8]) -> Result<Vec<u8>> {
-    let mut stored = reserve(zstd_safe::compress_bound(data.len()))?;
+    let mut stored = Vec::with_capacity(zstd_safe::compress_bound(data.len()));
     let mut encoder = CCtx::create();
     // The entries of a bundle resemble each other, and lie megabytes apart.
     encoder.set_parameter(CParameter::EnableLongDistanceMatching(true)).map_err(damaged)?;

@@ -1,5 +1,6 @@
 //! The two compression formats, behind one set of calls.
 
+mod buffer;
 #[cfg(feature = "libzstd")]
 mod libzstd;
 #[cfg(not(feature = "libzstd"))]
@@ -11,6 +12,9 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::fmt;
 
+pub(crate) use self::buffer::Expansion;
+use self::buffer::zeroed;
+pub use self::buffer::{Allocator, Buffer};
 #[cfg(feature = "libzstd")]
 use self::libzstd as zstd;
 #[cfg(not(feature = "libzstd"))]
@@ -100,14 +104,20 @@ impl<'d> Stream<'d> {
     }
 
     pub(crate) fn expand(&self) -> Result<Vec<u8>> {
-        let expanded = match self.method {
-            Method::Zlib => zlib::expand(self.stored, self.expanded_size)?,
-            Method::Zstd => zstd::expand(self.stored, self.expanded_size)?,
+        let mut expanded = zeroed(self.expanded_size)?;
+        self.expand_into(&mut expanded).map(|()| expanded)
+    }
+
+    /// Fills a buffer of exactly the expanded size.
+    fn expand_into(&self, buffer: &mut [u8]) -> Result<()> {
+        let written = match self.method {
+            Method::Zlib => zlib::expand(self.stored, buffer)?,
+            Method::Zstd => zstd::expand(self.stored, buffer)?,
         };
-        if expanded.len() != self.expanded_size {
-            return Err(self.wrong_size(expanded.len()));
+        if written != self.expanded_size {
+            return Err(self.wrong_size(written));
         }
-        Ok(expanded)
+        Ok(())
     }
 
     /// At least the first `wanted` expanded bytes, or all if there are fewer.
@@ -134,14 +144,5 @@ impl<'d> Stream<'d> {
 impl fmt::Debug for Stream<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} stream of {} bytes", self.method, self.stored.len())
-    }
-}
-
-/// An empty buffer, or an error where `Vec::with_capacity` would abort.
-fn reserve(bytes: usize) -> Result<Vec<u8>> {
-    let mut buffer = Vec::new();
-    match buffer.try_reserve_exact(bytes) {
-        Ok(()) => Ok(buffer),
-        Err(_) => Err(ErrorKind::OutOfMemory { bytes: bytes as u64 }.at(0)),
     }
 }

@@ -29,8 +29,12 @@ pub(super) fn stored_length(stored: &[u8], expanded_size: usize) -> Result<usize
     Ok(decode(stored, expanded_size)?.1)
 }
 
-pub(super) fn expand(stored: &[u8], expanded_size: usize) -> Result<Vec<u8>> {
-    Ok(decode(stored, expanded_size)?.0)
+pub(super) fn expand(stored: &[u8], buffer: &mut [u8]) -> Result<usize> {
+    let (expanded, _) = decode(stored, buffer.len())?;
+    if expanded.len() == buffer.len() {
+        buffer.copy_from_slice(&expanded);
+    }
+    Ok(expanded.len())
 }
 
 /// This decoder holds back a window of output, which in real frames is all of it.
@@ -39,7 +43,7 @@ pub(super) fn expand_prefix(
     _wanted: usize,
     expanded_size: usize,
 ) -> Result<Vec<u8>> {
-    expand(stored, expanded_size)
+    Ok(decode(stored, expanded_size)?.0)
 }
 
 pub(super) fn compress(data: &[u8]) -> Result<Vec<u8>> {

@@ -6,26 +6,23 @@ use alloc::vec::Vec;
 use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 
-use super::{Method, reserve};
+use super::{Method, zeroed};
 use crate::error::Result;
 
 struct Inflated {
-    bytes: Vec<u8>,
+    written: usize,
     stored_length: usize,
     finished: bool,
 }
 
-fn inflate(stored: &[u8], capacity: usize) -> Result<Inflated> {
+fn inflate(stored: &[u8], buffer: &mut [u8]) -> Result<Inflated> {
     let flags = inflate_flags::TINFL_FLAG_PARSE_ZLIB_HEADER
         | inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
-    let mut bytes = reserve(capacity)?;
-    bytes.resize(capacity, 0);
     let (status, stored_length, written) =
-        decompress(&mut DecompressorOxide::new(), stored, &mut bytes, 0, flags);
-    bytes.truncate(written);
+        decompress(&mut DecompressorOxide::new(), stored, buffer, 0, flags);
     match status {
         TINFLStatus::Done | TINFLStatus::HasMoreOutput => {
-            Ok(Inflated { bytes, stored_length, finished: status == TINFLStatus::Done })
+            Ok(Inflated { written, stored_length, finished: status == TINFLStatus::Done })
         }
         TINFLStatus::Adler32Mismatch => Err(Method::Zlib.damaged("its checksum is wrong")),
         TINFLStatus::FailedCannotMakeProgress => Err(Method::Zlib.damaged("it is cut off")),
@@ -33,8 +30,8 @@ fn inflate(stored: &[u8], capacity: usize) -> Result<Inflated> {
     }
 }
 
-fn inflate_whole(stored: &[u8], expanded_size: usize) -> Result<Inflated> {
-    let inflated = inflate(stored, expanded_size)?;
+fn inflate_whole(stored: &[u8], buffer: &mut [u8]) -> Result<Inflated> {
+    let inflated = inflate(stored, buffer)?;
     if !inflated.finished {
         return Err(Method::Zlib.damaged("it does not end at its stated size"));
     }
@@ -42,15 +39,18 @@ fn inflate_whole(stored: &[u8], expanded_size: usize) -> Result<Inflated> {
 }
 
 pub(super) fn stored_length(stored: &[u8], expanded_size: usize) -> Result<usize> {
-    Ok(inflate_whole(stored, expanded_size)?.stored_length)
+    Ok(inflate_whole(stored, &mut zeroed(expanded_size)?)?.stored_length)
 }
 
-pub(super) fn expand(stored: &[u8], expanded_size: usize) -> Result<Vec<u8>> {
-    Ok(inflate_whole(stored, expanded_size)?.bytes)
+pub(super) fn expand(stored: &[u8], buffer: &mut [u8]) -> Result<usize> {
+    Ok(inflate_whole(stored, buffer)?.written)
 }
 
 pub(super) fn expand_prefix(stored: &[u8], wanted: usize) -> Result<Vec<u8>> {
-    Ok(inflate(stored, wanted)?.bytes)
+    let mut prefix = zeroed(wanted)?;
+    let written = inflate(stored, &mut prefix)?.written;
+    prefix.truncate(written);
+    Ok(prefix)
 }
 
 pub(super) fn compress(data: &[u8]) -> Vec<u8> {

@@ -14,8 +14,8 @@ use amdgpu_target::OffloadTarget;
 
 use self::pack::Reader;
 pub use self::reference::KpackReference;
-use crate::bundle::row::{Expansion, Row, Source};
-use crate::compression::{Method, Stream};
+use crate::bundle::row::{Row, Source};
+use crate::compression::{Expansion, Method, Stream};
 use crate::cursor::{Cursor, slice};
 use crate::error::{ErrorKind, Result};
 use crate::format::PayloadKind;

@@ -1,8 +1,11 @@
 //! Plain, compressed and text bundles, offload binaries, and choosing an entry.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use amdgpu_codeobj::bundle::compressed::Version;
 use amdgpu_codeobj::{
-    Binary, BundleFormat, BundleWriter, CodeObjectUri, ErrorKind, FileOffset, Method, UriError,
+    Allocator, Binary, BundleFormat, BundleWriter, CodeObjectUri, ErrorKind, FileOffset, Method,
+    UriError,
 };
 use gfxkit_test_support::{fixture, seeded};
 use proptest::prelude::*;
@@ -60,6 +63,26 @@ fn a_magic_inside_a_payload_starts_no_bundle() {
     let inner = [fixture("plain.hipfb"), fixture("ccob-v3.hipfb")].concat();
     let outer = packed_bundle(&[("hip-amdgcn-amd-amdhsa--gfx900", 0..inner.len())], &inner);
     assert_eq!(list(&outer), ["0 gfx900 other"]);
+}
+
+#[test]
+fn a_bundle_expands_into_the_callers_memory_if_that_is_large_enough() {
+    static OFFERED: AtomicUsize = AtomicUsize::new(0);
+    let roomy: Allocator = |size| {
+        let buffer = vec![0xaa; size + 99];
+        OFFERED.store(buffer.as_ptr() as usize, Ordering::Relaxed);
+        Some(Box::new(buffer))
+    };
+    let bytes = fixture("ccob-v3.hipfb");
+    let tight: Allocator = |size| Some(Box::new(vec![0; size - 1]));
+    for (allocator, is_used) in [(roomy, true), (tight, false)] {
+        OFFERED.store(0, Ordering::Relaxed);
+        let mut binary = Binary::parse(&bytes).unwrap();
+        binary.set_allocator(allocator);
+        binary.bundles()[0].verify().unwrap();
+        let first = binary.entries().next().unwrap().unwrap().data().unwrap();
+        assert_eq!(first.as_ptr() as usize == OFFERED.load(Ordering::Relaxed) + 4096, is_used);
+    }
 }
 
 #[test]

@@ -1,11 +1,12 @@
-//! A file's bytes.
+//! Memory for a file's bytes, and for what they expand to.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 
-use memmap2::Mmap;
+use gfxkit::codeobj::Buffer;
+use memmap2::{Mmap, MmapMut};
 
 /// Up to this size, copying a file costs less than mapping and unmapping it.
 const READ_WHOLE: u64 = 128 << 10;
@@ -52,4 +53,16 @@ impl Deref for Content {
             Self::Mapped(map) => map,
         }
     }
+}
+
+/// Memory for a large bundle. In ordinary pages, the faults would cost as much as expanding it.
+pub(super) fn huge_pages(size: usize) -> Option<Buffer> {
+    const HUGE_PAGE: usize = 2 << 20;
+    if size < HUGE_PAGE {
+        return None;
+    }
+    let memory = MmapMut::map_anon(size.next_multiple_of(HUGE_PAGE)).ok()?;
+    #[cfg(target_os = "linux")]
+    memory.advise(memmap2::Advice::HugePage).ok()?;
+    Some(Box::new(memory))
 }

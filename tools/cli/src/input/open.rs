@@ -7,7 +7,7 @@ use gfxkit::Binary;
 use gfxkit::codeobj::{DeviceCode, Format, Limits};
 use rayon::prelude::*;
 
-use super::content::Content;
+use super::content::{Content, huge_pages};
 use super::discover::File;
 use super::external::External;
 use crate::report::Report;
@@ -108,6 +108,7 @@ impl Files<'_> {
             let external = owner.external.get_or_init(|| External::of(&binary, &file.path));
             faults = external.attach_to(&mut binary);
         }
+        binary.set_allocator(huge_pages);
         Ok(Some((binary, faults)))
     }
 
