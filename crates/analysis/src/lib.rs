@@ -19,6 +19,7 @@
 //! | read every kernel, or those of one target or device | [`kernels`], [`Selection`], [`Kernel`] |
 //! | work on one code object | [`modules`], [`Module`] |
 //! | resolve a program counter or a loaded symbol | [`AddressMap`], [`NameMap`] |
+//! | tell whether a file will run on a GPU, and if not, why | [`check`] |
 //! | find the kernels that got worse between two builds | [`diff`] |
 //! | see where the bytes go | [`size`] |
 //! | go between host functions and kernels in a running process | [`Registry`] |
@@ -35,6 +36,7 @@
 
 extern crate alloc;
 
+pub mod check;
 mod demangle;
 pub mod diff;
 mod error;

@@ -1,6 +1,7 @@
 //! The subcommands. Each parses its options and prints; the libraries do the rest.
 
 mod bundle;
+mod check;
 mod completions;
 mod diff;
 mod extract;
@@ -30,6 +31,8 @@ pub(crate) enum Command {
     Diff(diff::Args),
     /// Why is it so big? Show the bytes by target, kernel, template or file
     Size(size::Args),
+    /// Tell whether libraries will run on a GPU, and if not, why
+    Check(check::Args),
     /// Write each code object to a file of its own
     Extract(extract::Args),
     /// Make an offload bundle from code objects
@@ -55,6 +58,7 @@ impl Command {
             Self::Hosts(args) => hosts::run(&args, report),
             Self::Diff(args) => diff::run(&args, report),
             Self::Size(args) => size::run(&args, report),
+            Self::Check(args) => check::run(&args, report),
             Self::Extract(args) => extract::run(&args, report),
             Self::Bundle(args) => bundle::run(&args),
             Self::Regs(args) => regs::run(&args, report),

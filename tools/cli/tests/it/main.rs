@@ -1,6 +1,7 @@
 //! The command, run as users run it.
 
 mod bundle;
+mod check;
 mod diff;
 mod extract;
 mod hosts;

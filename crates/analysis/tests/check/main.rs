@@ -1,0 +1,6 @@
+//! Will it run?
+
+mod libraries;
+mod loose;
+mod registrations;
+mod support;
