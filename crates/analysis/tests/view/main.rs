@@ -148,6 +148,27 @@ fn damaged_metadata_names_its_place_and_hides_no_kernel() {
     assert!(errors[0].as_ref().unwrap_err().to_string().starts_with("bundle 0, gfx1100: "));
 }
 
+/// The spellings are those of `llvm-cxxfilt`, less the return type.
+#[test]
+fn demangling_spells_as_llvm_does() {
+    for (name, spelling) in [
+        ("_Z1kILj256ELln3ELm4ELin1ELs2EEvv", "k<256u, -3l, 4ul, -1, (short)2>()"),
+        ("_Z1kI1WIS0_IiEEEvv", "k<W<W<int>>>()"),
+        ("_Z2kpIJEEvPiDpT_", "kp<>(int*)"),
+        ("_Z2kpIJEiEvDpT_T0_", "kp<int>(int)"),
+        ("_Z2kpI1WIiEJEEvv", "kp<W<int>>()"),
+        ("_Z1kIN1n1XEEvPNT_1vE", "k<n::X>(n::X::v*)"),
+        ("_Z1kIN1n1XEEvT_PNS2_1vE", "k<n::X>(n::X, n::X::v*)"),
+        ("_Z1kIN1n1XEEvPKNT_1a1bE", "k<n::X>(n::X::a::b const*)"),
+        ("_Z1kIN1n1XEEvRNT_1tIiEE", "k<n::X>(n::X::t<int>&)"),
+        ("_Z1kIZNK1A1fEvE1LEvv", "k<A::f() const::L>()"),
+        ("_ZL5resetv.intern.3b220e78042a94e2", "reset() (.intern.3b220e78042a94e2)"),
+    ] {
+        assert_eq!(demangle(name), spelling);
+    }
+    assert_eq!(demangle_without_parameters("_ZL5resetv.intern.3b220e78042a94e2"), "reset");
+}
+
 #[test]
 fn demangling_leaves_other_names_alone_and_is_bounded() {
     assert_eq!(demangle_without_parameters(SPILLING), "demo::gemm<16, 12>");
