@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use gfxkit::codeobj::bundle::EntryId;
 use gfxkit::codeobj::bundle::compressed::Version;
 use gfxkit::codeobj::{Binary, BundleFormat, BundleWriter, Method};
-use gfxkit::target::OffloadTarget;
+use gfxkit::target::{OffloadTarget, TargetId};
 
 use crate::input::Content;
 use crate::output::{Existing, write_file};
@@ -92,6 +93,12 @@ fn add<'a>(
     binary: Option<&'a Binary<'a>>,
 ) -> anyhow::Result<()> {
     if let Some(id) = &input.id {
+        // No runtime would find the entry.
+        if let Ok(target) = id.parse::<TargetId>()
+            && EntryId::parse(id).target.target_id().is_none()
+        {
+            bail!("{id} is not a whole entry ID; write hipv4-amdgcn-amd-amdhsa--{target}");
+        }
         writer.add_with_id(id, &input.content)?;
     }
     let Some(binary) = binary else { return Ok(()) };

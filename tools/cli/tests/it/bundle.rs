@@ -33,6 +33,8 @@ fn it_takes_code_objects_bundles_and_named_payloads() {
             && twice.stderr.contains("plain.hipfb: ")
             && twice.stderr.contains("two entries")
     );
+    let slip = bundle(&output, &["gfx942=small.hsaco"]);
+    assert!(slip.status == 2 && slip.stderr.contains("hipv4-amdgcn-amd-amdhsa--gfx942"));
     assert_eq!(bundle(&output, &["libno-device.so"]).status, 2);
     assert_eq!(rows(["ls", output.to_str().unwrap()]), listed);
 }
