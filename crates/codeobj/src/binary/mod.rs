@@ -12,6 +12,7 @@ use core::fmt;
 
 use self::walk::Walk;
 use crate::bundle::{Bundle, BundleFormat, BundleIndex, Entry, Storage};
+use crate::code_object;
 use crate::compression::Allocator;
 use crate::error::{ErrorKind, Result};
 use crate::format::Format;
@@ -73,7 +74,9 @@ impl<'d> Binary<'d> {
     pub fn scan(data: &'d [u8], limits: &Limits) -> Result<Self> {
         let mut walk = Walk::new(data, limits);
         if let Some(format) = Format::of(data) {
-            walk.file(format, data, FileOffset(0))?;
+            // A dump can start with a code object, and hold more.
+            let first = (format == Format::CodeObject).then(|| code_object::leading(data));
+            walk.file(format, first.flatten().unwrap_or(data), FileOffset(0))?;
         }
         walk.scan(data)?;
         Ok(Self::new(data, walk))

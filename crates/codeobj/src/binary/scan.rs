@@ -72,8 +72,7 @@ impl<'d> Walk<'d> {
     /// Adds the code object or bundle at the start of `data` if it is sound, and gives its length.
     fn embedded(&mut self, data: &'d [u8], start: FileOffset) -> Result<Option<usize>> {
         if data.starts_with(&object::elf::ELFMAG) {
-            let size = code_object::total_size(data).ok().and_then(|size| size.try_into().ok());
-            let object = size.and_then(|size: usize| data.get(..size));
+            let object = code_object::leading(data);
             let Some(object) = object.filter(|it| CodeObject::parse_with(it, &self.limits).is_ok())
             else {
                 return Ok(None);

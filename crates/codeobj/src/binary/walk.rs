@@ -10,6 +10,7 @@ use crate::bundle::compressed::{self, Compressed};
 use crate::bundle::plain::Table;
 use crate::bundle::row::{Row, stored_rows};
 use crate::bundle::{Bundle, BundleFormat, Storage, text};
+use crate::code_object;
 use crate::compression::Expansion;
 use crate::error::{Error, Result};
 use crate::format::{Format, PayloadKind};
@@ -41,7 +42,8 @@ impl<'d> Walk<'d> {
             Format::Host => self.host_file(data, base),
             Format::Archive => self.archive(data, base),
             Format::Kpack => self.kpack(data, base),
-            Format::CodeObject | Format::Bitcode | Format::SpirV => self.bare(data, base),
+            Format::CodeObject => self.code_object_run(data, base),
+            Format::Bitcode | Format::SpirV => self.bare(data, base),
         }
     }
 
@@ -68,6 +70,19 @@ impl<'d> Walk<'d> {
     pub(super) fn bare(&mut self, data: &'d [u8], base: FileOffset) -> Result<()> {
         let row = Row::bare(data, base, &self.limits);
         self.push(self.listed(BundleFormat::Bare, base, data.len(), Ok(vec![row])))
+    }
+
+    /// Reads a code object, and those that follow it with only zeros between.
+    fn code_object_run(&mut self, mut data: &'d [u8], mut base: FileOffset) -> Result<()> {
+        while let Some(object) = code_object::leading(data) {
+            let next = skip_zeros(data, object.len());
+            if Format::of(&data[next..]) != Some(Format::CodeObject) {
+                break;
+            }
+            self.bare(object, base)?;
+            (data, base) = (&data[next..], base.plus(next as u64));
+        }
+        self.bare(data, base)
     }
 
     /// Reads bundles that lie end to end, with zeros between them. A payload can hold a magic, so

@@ -243,9 +243,17 @@ impl<'d> Bundle<'d> {
     ) -> Result<Vec<Row<'static>>> {
         let size = bundle.header().expanded_size;
         let listed = bundle.with_table(&self.limits, |table| {
-            row::compressed_rows(table.records(), size, self.start, &self.limits)
+            let rows = row::compressed_rows(table.records(), size, self.start, &self.limits);
+            (rows, table.bundle_size() < size)
         });
-        let mut rows = listed.map_err(|error| error.inside(self.start))??;
+        let (rows, leaves_bytes_over) = listed.map_err(|error| error.inside(self.start))?;
+        let mut rows = rows?;
+        // A damaged stream can expand to a table that has lost entries. Only the hash tells that
+        // from an unusual bundle.
+        let is_unusual = |row: &Row<'_>| row.size == 0 || row.target == OffloadTarget::Other;
+        if leaves_bytes_over || rows.iter().any(is_unusual) {
+            self.verify()?;
+        }
         for row in rows.iter_mut().filter(|row| loadable && row.target.target_id().is_some()) {
             row.kind.get_or_insert(PayloadKind::CodeObject);
         }

@@ -141,6 +141,11 @@ pub(crate) fn is_code_object(data: &[u8]) -> bool {
     }
 }
 
+/// The ELF file at the start of `data`, if it is all there.
+pub(crate) fn leading(data: &[u8]) -> Option<&[u8]> {
+    data.get(..total_size(data).ok()?.try_into().ok()?)
+}
+
 /// The length of the ELF file that starts with `prefix`: the end of its last table, section or
 /// segment. If a table is not all there, the error says how much is needed.
 pub(crate) fn total_size(prefix: &[u8]) -> Result<u64> {

@@ -21,20 +21,24 @@ pub(super) fn sections<Elf: FileHeader<Endian = Endianness>>(
     let endian = header.endian().map_err(invalid("ELF header", 0))?;
 
     let table: u64 = header.e_shoff(endian).into();
-    if table == 0 {
+    let relocatable = header.e_type(endian) == elf::ET_REL;
+    if table == 0 && !relocatable {
         return segments(header, endian, data);
     }
     let count = header.shnum(endian, data).unwrap_or(1);
     slice(data, table, u64::from(count) * size_of::<Elf::SectionHeader>() as u64, "section table")?;
     let headers = header.section_headers(endian, data).map_err(invalid("section table", table))?;
-    if headers.is_empty() {
-        return segments(header, endian, data);
+    match (headers, relocatable) {
+        ([], true) => return Err(Error::Invalid { what: "section table", offset: table }),
+        ([], false) => return segments(header, endian, data),
+        _ => {}
     }
     let names = (header.section_strings_index(endian, data).ok())
-        .and_then(|SectionIndex(index)| headers.get(index)?.file_range(endian))
+        .and_then(|SectionIndex(index)| headers.get(index))
+        .filter(|names| names.sh_type(endian) == elf::SHT_STRTAB)
+        .and_then(|names| names.file_range(endian))
         .ok_or(Error::Invalid { what: "section name table index", offset: 0 })?;
     let names = slice(data, names.0, names.1, "section name table")?;
-    let relocatable = header.e_type(endian) == elf::ET_REL;
 
     let convert = |section: &Elf::SectionHeader| {
         let name = Name::at(names, section.sh_name(endian))

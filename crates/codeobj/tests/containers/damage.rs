@@ -4,7 +4,7 @@ use amdgpu_codeobj::{Binary, Extent, Limits, Result};
 use gfxkit_test_support::{damaged, fixture, seeded};
 use proptest::test_runner::TestRunner;
 
-use crate::support::kernel_names;
+use crate::support::{kernel_names, patched};
 
 const FIXTURES: [&str; 19] = [
     "small.hsaco",
@@ -80,5 +80,29 @@ fn a_cut_file_gives_an_error_or_the_whole_answer() {
                 assert_eq!(names, whole, "{name} cut to {length} bytes");
             }
         }
+    }
+}
+
+#[test]
+fn a_damaged_stream_never_expands_to_fewer_entries() {
+    let bytes = fixture("ccob-v3.hipfb");
+    let count = |bytes: &[u8]| -> Result<usize> {
+        let binary = Binary::parse(bytes)?;
+        binary.entries().map(|entry| Ok(entry?.code_object()?.iter().count())).sum()
+    };
+    for at in 0..bytes.len() {
+        for value in [0, bytes[at] ^ 1] {
+            let found = count(&patched(bytes.clone(), at, &[value]));
+            assert!(!matches!(found, Ok(0 | 1)), "byte {at} set to {value}");
+        }
+    }
+}
+
+#[test]
+fn an_object_that_has_lost_its_sections_is_damaged() {
+    const SECTION_COUNT: usize = 60;
+    const NAMES_INDEX: usize = 62;
+    for (at, value) in [(SECTION_COUNT, 0), (NAMES_INDEX, 2)] {
+        assert!(Binary::parse(&patched(fixture("host.o"), at, &[value])).is_err());
     }
 }

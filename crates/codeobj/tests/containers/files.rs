@@ -155,3 +155,25 @@ fn scanning_finds_what_is_embedded_and_nothing_twice() {
         [b"CCOB?".into(), fixture("ccob-v1.hipfb"), b"?".into(), fixture("plain.hipfb")].concat();
     assert_eq!(scan(&dump[1..]).len(), 4);
 }
+
+#[test]
+fn code_objects_end_to_end_are_all_found() {
+    let (first, second) = (fixture("v5.hsaco"), fixture("small.hsaco"));
+    let both = ["0 gfx1030 code-object", "1 gfx942 code-object"];
+    assert_eq!(list(&[&first, &[0; 5][..], &second].concat()), both);
+    let dump = [&first, &b"other data"[..], &second].concat();
+    assert_eq!(listing(&Binary::scan(&dump, &Limits::default()).unwrap()), both);
+}
+
+#[test]
+fn an_archive_lists_the_bitcode_that_holds_device_code() {
+    let object = fixture("rdc-old.o");
+    let object = Binary::parse(&object).unwrap();
+    let device = object.entries().next().unwrap().unwrap().data().unwrap();
+    let bytes = archive(&[
+        ("device.bc", device),
+        ("host.o", b"BC\xc0\xde main x86_64-pc-linux-gnu"),
+        ("lto.o", b"BC\xc0\xde __hip_fatbin_wrapper x86_64-pc-linux-gnu"),
+    ]);
+    assert_eq!(members(&Binary::parse(&bytes).unwrap()), ["device.bc", "lto.o"]);
+}
