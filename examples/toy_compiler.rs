@@ -179,7 +179,6 @@ impl Ir for Kernel {
             Op::Asm { text, constraints, args, .. } => {
                 self.add(Opcode::Asm { text: text.into(), constraints: constraints.into() }, args)
             }
-            Op::TraceImmediate(word) => self.other(format!("s_ttracedata_imm {word}"), &[]),
             Op::LdsFence => self.other("fence lds", &[]),
             Op::Binary(op, a, b) => self.other(format!("{op:?}").to_lowercase(), &[a, b]),
             Op::Equal(a, b) => self.other("equal", &[a, b]),

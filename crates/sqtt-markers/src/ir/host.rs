@@ -201,14 +201,6 @@ impl Module {
                 let callee = self.intern(callee);
                 self.add_node(Opcode::Call { callee, must_tail: false }, type_of(result), args)
             }
-            Op::TraceImmediate(word) => {
-                let args = &[self.add_constant(Type::Integer(16), word.into())];
-                self.translate(Op::Call {
-                    callee: "llvm.amdgcn.s.ttracedata.imm",
-                    args,
-                    result: None,
-                })
-            }
             Op::Asm { text, constraints, args, result } => {
                 let (text, constraints) = (self.intern(text), self.intern(constraints));
                 self.add_node(Opcode::Asm { text, constraints }, type_of(result), args)

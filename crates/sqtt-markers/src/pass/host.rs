@@ -200,8 +200,6 @@ pub enum Op<'a, V, B> {
         /// The type of the result, if there is one.
         result: Option<Integer>,
     },
-    /// `llvm.amdgcn.s.ttracedata.imm`, a call like the others but with a 16-bit argument.
-    TraceImmediate(u8),
     /// Inline assembly with side effects.
     Asm {
         /// One instruction a line; `$n` is the operand of constraint `n`.

@@ -3,6 +3,9 @@
 //! A full word goes through M0 in inline asm, because LLVM does not put the wait between the write
 //! of M0 and `s_ttracedata` that gfx10 and later need. M0 is declared as an output, as clobbering
 //! it draws a warning. A guard inside the asm overwrites SCC, and declares that.
+//!
+//! The immediate form is asm too. LLVM takes its intrinsic for harmless when no lane is active, and
+//! drops the jump over a short block that holds it.
 
 use alloc::format;
 use alloc::string::String;
@@ -82,22 +85,19 @@ impl Tracer {
 
     /// Sends a small constant, in the immediate form where the target has it.
     pub(super) fn short<I: Ir>(&self, b: &mut Builder<'_, I>, word: u8, guard: Option<I::Value>) {
+        let word = b.ir.constant(word.into());
         if !self.target.trace.immediate_data {
-            let word = b.ir.constant(word.into());
             return self.full(b, word, guard);
         }
-        match guard {
-            None => b.insert(Op::TraceImmediate(word)),
-            Some(guard) => {
-                let word = b.ir.constant(word.into());
-                b.insert(Op::Asm {
-                    text: "s_cmp_lg_u32 $1, 0\ns_cbranch_scc0 1\ns_ttracedata_imm $0",
-                    constraints: "i,s,~{scc}",
-                    args: &[word, guard],
-                    result: None,
-                })
-            }
+        let (text, constraints, args): (_, _, &[_]) = match guard {
+            None => ("s_ttracedata_imm $0", "i", &[word]),
+            Some(guard) => (
+                "s_cmp_lg_u32 $1, 0\ns_cbranch_scc0 1\ns_ttracedata_imm $0",
+                "i,s,~{scc}",
+                &[word, guard],
+            ),
         };
+        b.insert(Op::Asm { text, constraints, args, result: None });
     }
 
     /// Sends a constant, or a value that is in a scalar register.

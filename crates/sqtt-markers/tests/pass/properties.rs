@@ -107,7 +107,8 @@ fn the_checker_rejects_the_loss_or_repetition_of_any_trace() {
         assert!(matches!(lost, Err(Verdict::TraceDiffers(_))), "{index}: {lost:?}");
         let extra = verdict(Wave::default(), |module| {
             let at = traces(module)[index];
-            module.insert(at, at, Op::TraceImmediate(6));
+            let text = "s_ttracedata_imm 6";
+            module.insert(at, at, Op::Asm { text, constraints: "", args: &[], result: None });
         });
         assert!(matches!(extra, Err(Verdict::TraceDiffers(_))), "{index}: {extra:?}");
     }

@@ -102,7 +102,7 @@ pub(crate) fn outline(module: &Module) -> String {
     const WORDS: &[(&str, &str)] = &[
         ("s_cbranch_scc0", "guarded"),
         ("exec_lo", "exec"),
-        ("ttracedata.imm", "imm"),
+        ("ttracedata_imm", "imm"),
         ("ttracedata", "full"),
         ("sched.barrier 0", "sched"),
         ("sched.barrier", "sched+"),

@@ -30,10 +30,6 @@ impl Module {
             LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(origin.0));
             match op {
                 Op::Call { callee, args, result } => self.call_function(callee, args, result),
-                Op::TraceImmediate(word) => {
-                    let word = Value(self.integer(16, word.into()));
-                    self.call_function("llvm.amdgcn.s.ttracedata.imm", &[word], None)
-                }
                 Op::Asm { text, constraints, args, result } => {
                     self.asm(text, constraints, args, result)
                 }

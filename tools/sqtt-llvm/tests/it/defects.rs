@@ -1,6 +1,6 @@
 //! Ways in which LLVM's optimiser and back end break naive instrumentation.
 
-use sqtt_markers::funcmap::RowKind;
+use sqtt_markers::funcmap::{self, RowKind};
 use sqtt_markers::wire::AddressOp;
 
 use crate::tools::clang::{Clang, GFX90A, GFX1100, GFX1100_WAVE64, GFX1200, Target};
@@ -35,6 +35,50 @@ fn a_guard_does_not_change_the_condition_that_a_select_reads() {
         let undeclared = compile(&ir.replace(",~{scc}", ""));
         assert!(reads_guard_condition(&undeclared).is_some(), "{undeclared:#?}");
     }
+}
+
+/// Scalar instructions ignore EXEC, so only a jump keeps such a marker from being sent.
+#[test]
+#[ignore = "needs LLVM 22"]
+fn a_marker_that_no_lane_reaches_is_jumped_over() {
+    let code = r#"KERNEL k(int *out, unsigned n) {
+        if (thread_id() > n) sqtt_marker_point("rare");
+        *out = 1;
+    }"#;
+    for target in [GFX90A, GFX1100] {
+        for settings in ["", "SQTT_SCOPE_CU=-1", "SQTT_GUARD=branch"] {
+            let code = disassemble(&marked(target, "-O2", code).env(settings).output());
+            let first = |text| code.iter().position(|at| at.starts_with(text));
+            let (jump, trace) = (first("s_cbranch_execz"), first("s_ttracedata"));
+            assert!(jump.is_some() && jump < trace, "{target} {settings}: {code:#?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn a_markers_fence_leaves_the_caches_alone() {
+    let code = r#"KERNEL k(int *out) { out[0] = 1; sqtt_marker_point("a"); out[1] = out[9]; }"#;
+    let ir = marked(GFX1200, "-O2", code).args(["-emit-llvm"]).assembly();
+    let invalidates = |ir: &str| {
+        let llc = Clang::program("llc-22").args(["-mcpu=gfx1200", "-filetype=obj"]);
+        disassemble(&llc.source("k.ll", ir).output()).iter().any(|at| at.starts_with("global_inv"))
+    };
+    assert!(!invalidates(&ir));
+    assert!(invalidates(&ir.replace("amdgpu-synchronize-as", "ignored")));
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn the_map_joins_what_llvm_used_already_lists() {
+    let module = r#"target triple = "amdgcn-amd-amdhsa"
+        @kept = internal addrspace(1) global i32 7
+        @llvm.used = appending global [1 x ptr]
+            [ptr addrspacecast (ptr addrspace(1) @kept to ptr)], section "llvm.metadata"
+        define amdgpu_kernel void @k() "target-cpu"="gfx1100" { ret void }"#;
+    let ir = Clang::opt("sqtt-late").source("k.ll", module).assembly();
+    let used = ir.lines().find(|line| line.starts_with("@llvm.used")).unwrap();
+    assert!(used.contains("@kept") && used.contains(funcmap::SYMBOL), "{used}");
 }
 
 /// `tiny` is pruned and `big` is renumbered, after both were inlined into both branches.
