@@ -16,6 +16,13 @@ fn any_spelling_names_a_target() {
 }
 
 #[test]
+fn a_version_that_is_another_processors_gc_version_says_so() {
+    let outcome = gfxkit(["target", "--json", "9.4.3"]);
+    assert_eq!((outcome.status, column(&outcome.rows(), "target")), (0, vec!["gfx943".into()]));
+    assert!(outcome.stderr.contains("the GC IP version 9.4.3 is gfx942"), "{}", outcome.stderr);
+}
+
+#[test]
 fn an_unknown_processor_has_null_properties() {
     let rows = rows(["target", "gfx1400"]);
     assert_eq!(rows[0]["processor"], "gfx1400");

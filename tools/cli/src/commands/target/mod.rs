@@ -32,7 +32,14 @@ const COLUMNS: [Column; 9] = [
 
 pub(crate) fn run(args: &Args, report: &Report) -> anyhow::Result<()> {
     let named = args.names.iter().filter_map(|name| {
-        TargetId::parse_lenient(name).inspect_err(|error| report.fault(name, error)).ok()
+        let target = TargetId::parse_lenient(name).inspect_err(|it| report.fault(name, it)).ok()?;
+        let as_gc_version = name.trim().parse().ok().and_then(Processor::from_gc_version);
+        if let Some(other) = as_gc_version.filter(|&other| other != target.processor()) {
+            report.note(format_args!(
+                "{name}: read as the gfx version of {target}; the GC IP version {name} is {other}"
+            ));
+        }
+        Some(target)
     });
     match (args.names.is_empty(), args.style.json) {
         (true, true) => print(&json::lines(Processor::all().map(TargetId::new))),
