@@ -1,7 +1,7 @@
 use amdgpu_analysis::check::Runs;
 use gfxkit_test_support::fixture;
 
-use crate::support::{answer, line, rename, verdict};
+use crate::support::{answer, line, rename, replace, verdict};
 
 #[test]
 fn a_kernel_that_no_target_holds_fails_with_the_nearest_name() {
@@ -35,4 +35,21 @@ fn sound_files_of_every_kind_raise_no_alarm() {
         assert_eq!(verdict.runs(), Runs::Yes, "{name}: {verdict}");
         assert!(verdict.bundles().iter().all(|it| it.best().architecture_specific == 0), "{name}");
     }
+}
+
+#[test]
+fn host_symbols_show_a_missing_kernel_where_constructors_cannot_be_read() {
+    let mut library = fixture("libaarch64.so");
+    let binary = amdgpu_analysis::Binary::parse(&library).unwrap();
+    let [first, last] = binary.bundles() else { panic!("{binary:?}") };
+    let code_start = first.offset().unwrap().0 as usize;
+    let code_end = (last.offset().unwrap().0 + last.stored_size()) as usize;
+    drop(binary);
+    for host_part in [0..code_start, code_end..library.len()] {
+        replace(&mut library, host_part, "storeIiE", "storeIjE");
+    }
+    let verdict = verdict(&library, "gfx942");
+    let [missing] = verdict.missing_kernels()[..] else { panic!("{verdict:?}") };
+    assert_eq!(missing.name, "_Z5storeIjEvPT_");
+    assert_eq!(missing.nearest.as_deref(), Some("_Z5storeIiEvPT_"));
 }

@@ -18,7 +18,7 @@ pub(crate) fn answer(bytes: &[u8], device: &str) -> String {
     line(&verdict(bytes, device))
 }
 
-fn replace(bytes: &mut [u8], range: Range<usize>, old: &str, new: &str) {
+pub(crate) fn replace(bytes: &mut [u8], range: Range<usize>, old: &str, new: &str) {
     let places: Vec<_> = range.filter(|&at| bytes[at..].starts_with(old.as_bytes())).collect();
     assert!(!places.is_empty(), "no {old}");
     places.into_iter().for_each(|at| bytes[at..][..old.len()].copy_from_slice(new.as_bytes()));
