@@ -71,8 +71,10 @@ fn can_have(processor: Processor, version: GcVersion) -> bool {
     match device {
         Some(device) if processor.is_generic() => device.generic() == Some(processor),
         Some(_) if !info.gc_versions.is_empty() => info.gc_versions.contains(&version),
-        // One of the two is not tied to the other kind of name, so only generations compare.
-        _ => info.generation.major() == version.major,
+        // The driver reports such a processor under a sibling's name, as gfx909 under gfx902.
+        Some(device) => Asic::of(processor).is_some_and(|it| Asic::of(device) == Some(it)),
+        // The version is new to us, so only generations compare.
+        None => info.generation.major() == version.major,
     }
 }
 

@@ -151,6 +151,7 @@ fn discovery_wins_unless_it_is_of_another_device() {
     for (name, version) in fitting {
         assert_eq!(acquired(name, version), Ok(Origin::Discovery), "{name}");
     }
+    assert!(matches!(acquired("gfx909", [9, 4, 2]), Err(AcquireError::WrongDevice { .. })));
     for name in ["gfx1150", "gfx909", "gfx12-generic", "gfx1999"] {
         assert!(
             matches!(acquired(name, [11, 5, 1]), Err(AcquireError::WrongDevice { .. })),

@@ -50,6 +50,13 @@ fn blocks_versions_and_bases_are_listed() {
 }
 
 #[test]
+fn each_block_that_is_missing_is_named() {
+    let notes = gfxkit(["regs", "-t", "gfx906", "-b", "VCN,GC,FOO", "-i", "1"]).stderr;
+    assert!(notes.contains("GC has no instance 1") && notes.contains(r#"no block "FOO""#));
+    assert!(!notes.contains("VCN"), "{notes}");
+}
+
+#[test]
 fn names_and_addresses_lead_to_each_other() {
     let found = |option, value| rows(["regs", "--target", "gfx1030", option, value]);
     let index = found("--name", "GRBM_GFX_INDEX");
@@ -62,6 +69,9 @@ fn names_and_addresses_lead_to_each_other() {
     assert_eq!(found("--address", "49664"), index);
     assert_eq!(found("--byte-address", "0x30800"), index);
     assert_eq!(found("--name", "sq_thread_trace_*").len(), 23);
+    assert_eq!(found("--name", "*THREAD_TRACE*").len(), found("--name", "**thread*trace*").len());
+    assert_eq!(found("--name", "GRBM_G*X_IND*X"), index);
+    assert!(gfxkit(["regs", "-t", "gfx1030", "-a", "0x30800"]).stderr.contains("--byte-address"));
 
     let outcome =
         gfxkit(["regs", "--json", "-t", "gfx1030", "-n", "NOPE,GRBM_GFX_INDEX", "-a", "1"]);

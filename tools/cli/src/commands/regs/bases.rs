@@ -24,9 +24,18 @@ pub(super) fn print(table: &BaseTable, args: &Args, report: &Report) -> anyhow::
         .filter(|it| query.instance.is_none_or(|number| number == it.number()))
         .filter(|it| query.block.is_empty() || query.block.iter().any(|name| is_called(it, name)))
         .collect();
-    if selected.is_empty() {
-        let present = Vec::from_iter(BTreeSet::from_iter(table.instances().map(|it| label(&it))));
-        report.note(format_args!("nothing is selected; the blocks are: {}", present.join(" ")));
+    for name in query.block.iter().filter(|name| !selected.iter().any(|it| is_called(it, name))) {
+        match query.instance.filter(|_| table.instances().any(|it| is_called(&it, name))) {
+            Some(number) => report.note(format_args!("{name} has no instance {number}")),
+            None => {
+                let present = BTreeSet::from_iter(table.instances().map(|it| label(&it)));
+                let present = Vec::from_iter(present).join(" ");
+                report.note(format_args!("there is no block {name:?}; the blocks are: {present}"));
+            }
+        }
+    }
+    if selected.is_empty() && query.block.is_empty() {
+        report.note(format_args!("no block has such an instance"));
     }
 
     let heading: Arc<str> = heading(table).into();

@@ -23,7 +23,7 @@ pub(crate) struct Args {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Selection")]
 struct Query {
-    /// Give the address of this GC register; a final * matches any ending; may repeat
+    /// Give the address of this GC register; * matches any text; may repeat
     #[arg(short, long, value_delimiter = ',')]
     name: Vec<String>,
     /// Name the GC registers at this dword address (0x for hexadecimal); may repeat

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use gfxkit::regoffsets::{
-    BaseTable, DwordAddress, IpBlock, NameError, NamedRegister, Register, RegisterNames,
+    BaseTable, ByteAddress, DwordAddress, IpBlock, NameError, NamedRegister, Register,
+    RegisterNames,
 };
 
 use super::{Args, Query, add_address, heading};
@@ -26,6 +27,9 @@ pub(super) fn print(table: &BaseTable, args: &Args, report: &Report) -> anyhow::
     let names = match table.register_names() {
         Err(error @ NameError::NoGcVersion) if table.processor().is_none() => {
             anyhow::bail!("{error}; name the processor with --target")
+        }
+        Err(error @ NameError::NoGcVersion) => {
+            anyhow::bail!("{error}; give the device's own data with --sysfs or --discovery")
         }
         names => names?,
     };
@@ -80,10 +84,15 @@ fn by_name(
 }
 
 fn matching(names: RegisterNames, pattern: &str) -> anyhow::Result<Vec<NamedRegister>> {
-    let Some(prefix) = pattern.strip_suffix('*') else { return Ok(vec![names.get(pattern)?]) };
-    let has_prefix =
-        |name: &str| name.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
-    let found: Vec<_> = names.iter().filter(|named| has_prefix(named.name)).collect();
+    let upper = pattern.to_ascii_uppercase();
+    let Some((start, rest)) = upper.split_once('*') else { return Ok(vec![names.get(pattern)?]) };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let fits = |name: &str| {
+        let inside = name.strip_prefix(start)?.strip_suffix(end)?;
+        middle.split('*').try_fold(inside, |left, part| Some(left.split_once(part)?.1)).map(drop)
+    };
+    let found: Vec<_> =
+        names.iter().filter(|named| fits(&named.name.to_ascii_uppercase()).is_some()).collect();
     (!found.is_empty())
         .then_some(found)
         .with_context(|| format!("GC {} has no register like {pattern:?}", names.gc_version()))
@@ -102,7 +111,15 @@ fn by_address(
         found.extend(table.names_at(address)?.filter(wanted));
         if found.len() == before {
             let bytes = address.to_bytes();
-            report.note(format_args!("no GC register has dword address {address} (byte {bytes})"));
+            let as_bytes = ByteAddress(address.0.into()).to_dwords().ok();
+            let is_named = |it| table.names_at(it).is_ok_and(|mut names| names.next().is_some());
+            let hint = match query.address.contains(&address) && as_bytes.is_some_and(is_named) {
+                true => "; if you meant bytes, use --byte-address",
+                false => "",
+            };
+            report.note(format_args!(
+                "no GC register has dword address {address} (byte {bytes}){hint}"
+            ));
         }
     }
     Ok(found)

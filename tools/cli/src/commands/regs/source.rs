@@ -103,7 +103,8 @@ fn from_binary(path: &Path, lenient: bool, report: &Report) -> anyhow::Result<Ba
     if bytes.starts_with(ZSTD_MAGIC) {
         let mut expanded = Vec::with_capacity(MAX_FILE);
         zstd_safe::decompress(&mut expanded, &bytes).map_err(|code| {
-            anyhow!("cannot be expanded within 1 MiB: {}", zstd_safe::get_error_name(code))
+            let cause = zstd_safe::get_error_name(code);
+            anyhow!("the zstd data is damaged, or does not expand within 1 MiB: {cause}")
         })?;
         bytes = expanded;
     }
