@@ -13,9 +13,10 @@ pub enum Regression {
     Spills,
     /// It takes more scratch, or has come to need a dynamic stack.
     Scratch,
-    /// A SIMD holds fewer of its waves.
+    /// A SIMD holds fewer of its waves. Figures for unlike hardware are not compared: that of a
+    /// generic target is for its smallest member.
     Occupancy,
-    /// It is gone along with all code for its target. See [`LostTarget`](super::LostTarget).
+    /// It is gone along with its target. See [`LostTarget`](super::LostTarget).
     LostTarget,
     /// It takes more VGPRs, AGPRs or SGPRs.
     Registers,
@@ -71,7 +72,7 @@ impl fmt::Display for Regression {
 /// Which builds have a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChangeKind {
-    /// Both, with other figures or another signature.
+    /// Both, with other figures, another signature or another target.
     Changed,
     /// Only the new.
     Added,
@@ -171,7 +172,13 @@ impl<'a> Change<'a> {
 
     /// How much worse it got, in the regression's own unit.
     fn amount(&self, regression: Regression) -> u64 {
+        let limits = |it: &Record<'_>| Some(it.target?.processor().info()?.limits);
         match (&self.0, regression) {
+            (Sides::Both { old, new }, Regression::Occupancy)
+                if old.target != new.target && limits(old) != limits(new) =>
+            {
+                0
+            }
             (Sides::Both { old, new }, _) => worsening(&old.figures, &new.figures, regression),
             (Sides::Added { new, is_copy: false }, Regression::Spills) => {
                 worsening(&Figures::default(), &new.figures, regression)

@@ -18,11 +18,14 @@
 //!
 //! # Pairing
 //!
-//! Two kernels pair only if their target IDs are equal. Each step takes what the last left over:
+//! Kernels pair within one target ID first. Each step takes what the last left over:
 //!
 //! 1. The same name, then the same but for a suffix that changes from build to build, such as
 //!    the `.intern.<hex>` of `-fgpu-rdc`. Both are tried in like files first, then in any.
 //! 2. The same demangled name without parameters, if each side has only one such signature left.
+//! 3. Both again, with the targets that an old kernel's GPUs load instead, if each of them has one:
+//!    `gfx11-generic` for `gfx1100`, or `gfx90a` for `gfx90a:xnack-`. Only here can a kernel have
+//!    several counterparts, with a change for each.
 //!
 //! Files are alike if their paths end alike, or their names differ only in version numbers.
 //!
@@ -31,9 +34,11 @@
 
 mod change;
 mod files;
+mod losses;
 mod pairing;
 mod record;
 mod snapshot;
+mod targets;
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -52,7 +57,8 @@ pub struct Diff<'a> {
     unchanged: usize,
 }
 
-/// A target that the new build has no code for: none at all, or none in one file that had some.
+/// A target that the new build lacks, wholly or in a file or bundle that had it, with no other code
+/// that serves all its GPUs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LostTarget<'a> {
@@ -67,10 +73,16 @@ pub struct LostTarget<'a> {
 impl<'a> Diff<'a> {
     /// Pairs the kernels of two builds.
     pub fn between(old: &'a Snapshot, new: &'a Snapshot) -> Self {
-        let mut diff = pairing::pair(old, new);
+        Self::on_devices(old, new, &[])
+    }
+
+    /// As [`between`](Self::between), for builds that were [selected](Snapshot::select) by device:
+    /// a target is not lost if other code serves these. An empty list stands for every GPU.
+    pub fn on_devices(old: &'a Snapshot, new: &'a Snapshot, devices: &[TargetId]) -> Self {
+        let mut diff = pairing::pair(old, new, devices);
         diff.changes.sort_by_cached_key(|change| {
             let kernel = change.kernel();
-            (Reverse(change.severity()), kernel.name, kernel.target, kernel.file, kernel.bundle)
+            (Reverse(change.severity()), kernel.name, kernel.target)
         });
         diff
     }

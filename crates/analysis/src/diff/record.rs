@@ -30,6 +30,8 @@ pub struct Figures {
     pub sgprs: Option<u32>,
     /// Bytes of machine code.
     pub code_size: Option<u64>,
+    /// Vector registers that the descriptor asks for, which decide the occupancy.
+    pub allocated_vgprs: Option<u32>,
     /// Waves per SIMD.
     pub occupancy: Option<u32>,
 }
@@ -47,6 +49,7 @@ impl Figures {
             lds: kernel.lds(),
             sgprs: kernel.sgprs(),
             code_size: kernel.code_size(),
+            allocated_vgprs: kernel.allocated_vgprs(),
             occupancy: kernel.occupancy(launch).map(|it| it.waves),
         }
     }
@@ -65,6 +68,7 @@ impl Figures {
             && same(self.lds, other.lds)
             && same(self.sgprs, other.sgprs)
             && same(self.code_size, other.code_size)
+            && same(self.allocated_vgprs, other.allocated_vgprs)
             && same(self.occupancy, other.occupancy)
     }
 

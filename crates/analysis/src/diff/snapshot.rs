@@ -20,7 +20,7 @@ pub struct Snapshot {
 #[derive(Clone, Debug)]
 pub(super) struct Unit {
     pub(super) file: String,
-    bundle: Option<BundleIndex>,
+    pub(super) bundle: Option<BundleIndex>,
     pub(super) target: Option<TargetId>,
     /// End to end, which saves an allocation for each.
     names: String,
@@ -75,6 +75,9 @@ impl Snapshot {
 
     /// Keeps the kernels that `selection` would have read from the files.
     pub fn select(&mut self, selection: &Selection) {
+        if selection.is_all() {
+            return;
+        }
         let mut kept = self.selected(selection).into_iter();
         self.units.retain(|_| kept.next() == Some(true));
     }

@@ -1,5 +1,6 @@
 use amdgpu_analysis::Selection;
 use amdgpu_analysis::diff::{ChangeKind, Diff, Figures, Record, Regression, Snapshot};
+use amdgpu_codeobj::BundleIndex;
 use gfxkit_test_support::seeded;
 use proptest::prelude::*;
 
@@ -104,6 +105,82 @@ fn one_file_can_lose_a_target_that_another_keeps() {
     // A file that is gone loses a target only if no other has it.
     assert_eq!(changes(&[x, y, ("z", "gfx950", "k", 0)], &[x, y]), ["z:k:0>"]);
     assert_eq!(changes(&[x, y], &[x]), ["y:j:0> lost-target"]);
+}
+
+#[test]
+fn a_target_is_not_lost_while_other_code_serves_all_its_gpus() {
+    let build = |targets: &[&'static str], spills| -> Vec<Row<'_>> {
+        targets.iter().map(|&target| ("", target, "k", spills)).collect()
+    };
+    let both_modes = ["gfx90a:xnack-", "gfx90a:xnack+"];
+    for (old, new, pairs) in [
+        (&["gfx1100", "gfx1102"][..], &["gfx11-generic"][..], 2),
+        (&["gfx1100", "gfx11-generic"], &["gfx11-generic"], 2),
+        (&both_modes, &["gfx90a"], 2),
+        (&["gfx90a"], &both_modes, 2),
+        (&["gfx12-generic"], &["gfx1200", "gfx1201"], 2),
+    ] {
+        let same = changes(&build(old, 3), &build(new, 3));
+        assert!(same.iter().all(|it| it == ":k:3>:k:3"), "{old:?}: {same:?}");
+        assert_eq!(changes(&build(old, 3), &build(new, 4)), vec![":k:3>:k:4 spills"; pairs]);
+    }
+    for (old, new) in [
+        ("gfx90a", "gfx90a:xnack-"),
+        ("gfx90a:xnack+", "gfx90a:xnack-"),
+        ("gfx12-generic", "gfx1200"),
+        ("gfx1030", "gfx1031"),
+        ("gfx1100", "gfx12-generic"),
+    ] {
+        assert_eq!(changes(&build(&[old], 0), &build(&[new], 0)), [":k:0> lost-target", ">:k:0"]);
+    }
+
+    let [old, new] = ["gfx12-generic", "gfx1200"].map(|it| snapshot(&build(&[it], 0)));
+    let fails_on =
+        |it: &str| Diff::on_devices(&old, &new, &[it.parse().unwrap()]).fails(Regression::DEFAULT);
+    assert_eq!(["gfx1200", "gfx1201"].map(fails_on), [false, true]);
+}
+
+#[test]
+fn a_replacement_must_hold_the_kernels_that_are_still_built() {
+    let (kept, other) = (("", "gfx1100", "k", 0), ("", "gfx942", "j", 0));
+    let (old, generic) = ([kept, ("", "gfx1100", "j", 0), other], ("", "gfx11-generic", "k", 0));
+    assert_eq!(changes(&old, &[generic, other]), [":j:0> lost-target", ":k:0>:k:0"]);
+    assert_eq!(changes(&old[..2], &[generic]), [":k:0>:k:0", ":j:0>"]);
+}
+
+#[test]
+fn occupancy_is_judged_only_on_like_hardware() {
+    let falls = |old, new| {
+        let [old, new] = [(old, 8), (new, 4)].map(|(target, waves)| {
+            let mut kernel = record(("", target, "k", 0));
+            kernel.figures.occupancy = Some(waves);
+            Snapshot::from_iter([kernel])
+        });
+        Diff::between(&old, &new).fails(&[Regression::Occupancy])
+    };
+    assert!(falls("gfx90a:xnack-", "gfx90a") && falls("gfx1102", "gfx11-generic"));
+    assert!(!falls("gfx1100", "gfx11-generic"));
+}
+
+#[test]
+fn one_bundle_can_lose_a_target_that_another_keeps() {
+    let build = |kernels: &[(usize, &'static str, &'static str)]| -> Snapshot {
+        let in_bundle = |&(bundle, target, name)| Record {
+            bundle: Some(BundleIndex(bundle)),
+            ..record(("", target, name, 0))
+        };
+        kernels.iter().map(in_bundle).collect()
+    };
+    let loses_last = |kernels: &[_]| {
+        let (old, new) = (build(kernels), build(&kernels[..kernels.len() - 1]));
+        Diff::between(&old, &new).fails(&[Regression::LostTarget])
+    };
+    let (a, b) = ("gfx942", "gfx950");
+    assert!(loses_last(&[(0, a, "j"), (0, b, "j"), (1, a, "k"), (1, b, "k")]));
+    assert!(loses_last(&[(0, a, "k"), (0, b, "k"), (1, a, "k"), (1, b, "k")]));
+    // The kernel has become specific to one architecture, or was a code object of its own.
+    assert!(!loses_last(&[(0, a, "j"), (0, b, "j"), (0, a, "k"), (0, b, "k")]));
+    assert!(!loses_last(&[(0, b, "j"), (1, a, "k"), (2, b, "k")]));
 }
 
 #[test]

@@ -94,6 +94,18 @@ fn the_table_and_the_comment_put_the_worst_first() {
 }
 
 #[test]
+fn the_table_shows_a_replaced_target_and_a_padded_allocation() {
+    let saved = baseline().replace("\"gfx942\"", "\"gfx942:xnack-\"");
+    let table = with_baseline(&saved, "base", &[]).clean().stdout;
+    assert!(table.contains("gfx942:xnack-→gfx942") && !table.contains("ALLOC"), "{table}");
+    assert!(table.contains("5 changed, 0 added, 0 removed, 5 unchanged"), "{table}");
+
+    let saved = baseline().replacen("\"allocated_vgprs\":8", "\"allocated_vgprs\":96", 1);
+    let table = with_baseline(&saved, "base", &[]).clean().stdout;
+    assert!(table.contains("ALLOC") && table.contains("96→8"), "{table}");
+}
+
+#[test]
 fn names_stay_text() {
     let saved = baseline().replace("\"roomy\"", r#""a|`<b>\n\u001b""#);
     let saved = saved.replace("\"staged\"", "\"<img>@me\"");

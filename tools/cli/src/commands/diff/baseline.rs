@@ -36,6 +36,7 @@ struct SavedKernel<'a> {
     scratch: Option<u32>,
     dynamic_stack: Option<bool>,
     code_size: Option<u64>,
+    allocated_vgprs: Option<u32>,
     #[serde(deserialize_with = "Option::deserialize")]
     occupancy: Option<u32>,
 }
@@ -52,6 +53,7 @@ impl SavedKernel<'_> {
         figures.scratch = self.scratch;
         figures.dynamic_stack = self.dynamic_stack;
         figures.code_size = self.code_size;
+        figures.allocated_vgprs = self.allocated_vgprs;
         figures.occupancy = self.occupancy;
         figures
     }

@@ -1,5 +1,6 @@
 //! Changes as JSON Lines.
 
+use gfxkit::TargetId;
 use gfxkit::analysis::diff::{Change, Record, Regression};
 use serde::Serialize;
 
@@ -12,6 +13,7 @@ const ROWS_AT_ONCE: usize = 256;
 struct Side<'a> {
     file: &'a str,
     bundle: Option<usize>,
+    target: Option<TargetId>,
     name: &'a str,
     vgprs: Option<u32>,
     agprs: Option<u32>,
@@ -21,15 +23,17 @@ struct Side<'a> {
     lds: Option<u32>,
     scratch: Option<u32>,
     dynamic_stack: Option<bool>,
+    allocated_vgprs: Option<u32>,
     code_size: Option<u64>,
     occupancy: Option<u32>,
 }
 
 impl<'a> From<&Record<'a>> for Side<'a> {
-    fn from(&Record { file, bundle, name, figures, .. }: &Record<'a>) -> Self {
+    fn from(&Record { file, bundle, target, name, figures }: &Record<'a>) -> Self {
         Self {
             file,
             bundle: bundle.map(|index| index.0),
+            target,
             name,
             vgprs: figures.vgprs,
             agprs: figures.agprs,
@@ -39,6 +43,7 @@ impl<'a> From<&Record<'a>> for Side<'a> {
             lds: figures.lds,
             scratch: figures.scratch,
             dynamic_stack: figures.dynamic_stack,
+            allocated_vgprs: figures.allocated_vgprs,
             code_size: figures.code_size,
             occupancy: figures.occupancy,
         }

@@ -1,7 +1,6 @@
 //! `gfxkit diff`.
 
 mod baseline;
-
 mod json;
 mod markdown;
 mod sheet;
@@ -75,7 +74,7 @@ fn gate_parser() -> impl TypedValueParser<Value = &'static [Regression]> {
 pub(crate) fn run(args: &Args, report: &Report) -> anyhow::Result<()> {
     let gate = args.fail_on.concat();
     let (old, new) = (Build::read(&args.old, args, report)?, Build::read(&args.new, args, report)?);
-    let diff = Diff::between(&old.snapshot, &new.snapshot);
+    let diff = Diff::on_devices(&old.snapshot, &new.snapshot, &args.filter.selection().devices);
     // Before any output, so that the status is right even if stdout has been closed.
     if diff.fails(&gate) {
         report.answer_no();

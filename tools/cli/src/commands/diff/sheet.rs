@@ -44,9 +44,23 @@ fn scratch(figures: &Figures) -> Option<String> {
     figures.scratch.map(|bytes| format!("{bytes}{plus}"))
 }
 
-const FIGURES: [Figure; 9] = [
+const ALLOCATED: &str = "ALLOC";
+
+/// Whether the allocation moved though the registers in use did not move that way, as when the
+/// compiler pads it.
+fn has_surprising_allocation(change: &Change<'_>) -> bool {
+    let Some((old, new)) = change.before().zip(change.after()) else { return false };
+    let trend = |figure: fn(&Figures) -> Option<u32>| {
+        Some(figure(&old.figures)?.cmp(&figure(&new.figures)?))
+    };
+    let allocation = trend(|it| it.allocated_vgprs).filter(|it| it.is_ne());
+    allocation.is_some() && allocation != trend(|it| it.vgprs)
+}
+
+const FIGURES: [Figure; 10] = [
     Figure { title: "VGPR", text: |it| number(it.vgprs) },
     Figure { title: "AGPR", text: |it| number(it.agprs) },
+    Figure { title: ALLOCATED, text: |it| number(it.allocated_vgprs) },
     Figure { title: "SGPR", text: |it| number(it.sgprs) },
     Figure { title: "VSPILL", text: |it| number(it.vgpr_spills) },
     Figure { title: "SSPILL", text: |it| number(it.sgpr_spills) },
@@ -106,10 +120,15 @@ impl Sheet {
             column("CHANGE", CellKind::Word, &|change| change.kind().to_string()),
             column("FILE", CellKind::Quoted, &file),
             column("TARGET", CellKind::Quoted, &|change| {
-                change.kernel().target.map_or("-".into(), |target| target.to_string())
+                let now = change.kernel().target;
+                match (change.before().and_then(|old| old.target), now) {
+                    (Some(old), Some(new)) if old != new => format!("{old}→{new}"),
+                    _ => now.map_or("-".into(), |target| target.to_string()),
+                }
             }),
         ];
-        for figure in &FIGURES {
+        let with_allocation = changes.iter().any(|change| has_surprising_allocation(change));
+        for figure in FIGURES.iter().filter(|it| with_allocation || it.title != ALLOCATED) {
             columns.push(column(figure.title, CellKind::Number, &|change| figure.cell(change)));
         }
         columns.retain(|it| it.cells.iter().any(|cell| !matches!(&**cell, "" | "-" | "0")));
