@@ -117,6 +117,9 @@ impl Verdict {
                 nearest.and_then(|it| it.problem()).iter().try_for_each(|it| write!(f, "{it}"))?;
             }
             Some((bundle, problem)) => {
+                if required.iter().all(|it| it.best().problem.is_none()) {
+                    f.write_str("its bundles need opposite settings; at best, ")?;
+                }
                 let (all, lost) = (required.len(), counted(self.lost_kernels().len(), "kernel"));
                 let loaded = all - unloaded.len();
                 let verb = if loaded == 1 { "covers" } else { "cover" };

@@ -53,6 +53,7 @@ fn bundles_that_need_opposite_modes_do_not_run() {
     let verdict = verdict(&library, "gfx90a");
     assert!(verdict.bundles().iter().all(|it| matches!(it.runs(), Runs::Conditional(_))));
     assert_eq!(verdict.runs(), Runs::No);
+    assert!(line(&verdict).starts_with("no: its bundles need opposite settings"), "{verdict}");
     assert!(line(&verdict).contains("bundle 1: xnack differs"), "{verdict}");
 }
 
