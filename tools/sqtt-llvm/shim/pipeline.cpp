@@ -15,7 +15,7 @@ enum class Hook : uint8_t { Simplification, OptimizerLast, LinkEarly, LinkLast, 
 struct Occasion {
   Hook Where;
   bool Optimizing;
-  bool PartOfProgram;
+  bool ThinLink;
 };
 
 extern "C" void gfxkit_run(Module *M, Occasion When);
@@ -41,8 +41,8 @@ struct SqttMarkerPass : PassInfoMixin<SqttMarkerPass> {
 auto addAt(Hook Where) {
   return [Where](ModulePassManager &Passes, OptimizationLevel Level,
                  ThinOrFullLTOPhase Phase = ThinOrFullLTOPhase::None) {
-    bool Whole = Phase == ThinOrFullLTOPhase::None || Phase == ThinOrFullLTOPhase::FullLTOPostLink;
-    Passes.addPass(SqttMarkerPass({Where, Level != OptimizationLevel::O0, !Whole}));
+    bool ThinLink = Phase == ThinOrFullLTOPhase::ThinLTOPostLink;
+    Passes.addPass(SqttMarkerPass({Where, Level != OptimizationLevel::O0, ThinLink}));
   };
 }
 

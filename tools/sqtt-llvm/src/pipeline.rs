@@ -34,8 +34,8 @@ enum Hook {
 pub(crate) struct Occasion {
     hook: Hook,
     optimizing: bool,
-    /// Whether the pipeline is one for `-flto`, and sees one unit of several.
-    part_of_program: bool,
+    /// Whether the linker runs the pipeline on each unit in turn, for `-flto=thin`.
+    thin_link: bool,
 }
 
 pub(crate) fn run(
@@ -55,8 +55,8 @@ pub(crate) fn run(
         }
         Hook::OptimizerLast | Hook::LinkLast | Hook::Late => {
             let settings = checked(module, settings);
-            let unit = unit(module, occasion);
-            if unit == Unit::Part && settings.defer_to_link {
+            let unit = unit(occasion);
+            if unit == Unit::Part && settings.defer_to_link && !occasion.thin_link {
                 return;
             }
             let report = pass::late(module, &settings.config, unit);
@@ -77,15 +77,11 @@ fn checked(module: &Module, settings: Result<Settings, Box<dyn Error>>) -> Setti
     settings
 }
 
-/// `-fgpu-rdc` leaves no mark on a HIP module and runs the ordinary pipeline. Without it, though,
-/// clang tells the back end that the module is the whole device program.
-fn unit(module: &Module, occasion: Occasion) -> Unit {
-    let is_part = if occasion.hook != Hook::OptimizerLast {
-        false
-    } else if module.variables().any(|name| name.starts_with("__hip_cuid_")) {
-        !shim::gfxkit_option_was_given("amdgpu-internalize-symbols".into())
-    } else {
-        occasion.part_of_program
-    };
-    if is_part { Unit::Part } else { Unit::Whole }
+/// A compiler's module may be linked to others, unless clang tells the back end that it is the whole
+/// device program. It does so for HIP without `-fgpu-rdc`.
+fn unit(occasion: Occasion) -> Unit {
+    let is_whole = occasion.hook != Hook::OptimizerLast
+        || !occasion.thin_link
+            && shim::gfxkit_option_was_given("amdgpu-internalize-symbols".into());
+    if is_whole { Unit::Whole } else { Unit::Part }
 }

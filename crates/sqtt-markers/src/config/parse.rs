@@ -91,7 +91,7 @@ impl Config {
             Setting::ShaderClockShift => {
                 self.clock.map_or(ClockLayout::DEFAULT_SHIFT, ClockLayout::shift).to_string()
             }
-            Setting::FirstId => self.first_id.to_string(),
+            Setting::FirstId => self.first_id.map_or("auto".into(), |id| id.to_string()),
         }
     }
 }
@@ -159,8 +159,9 @@ impl Draft {
             (Setting::ShaderClockShift, _) => {
                 self.shift = decimal(text).filter(|&shift| shift < u32::BITS)?;
             }
+            (Setting::FirstId, "auto") => {}
             (Setting::FirstId, _) => {
-                config.first_id = MarkerId::new(decimal(text).filter(|&id| id > 0)?)?;
+                config.first_id = Some(MarkerId::new(decimal(text).filter(|&id| id > 0)?)?);
             }
             (
                 Setting::CostWeights

@@ -172,8 +172,8 @@ impl Setting {
             Self::FirstId => Description {
                 variable: "SQTT_FIRST_ID",
                 option: "sqtt-marker-first-id",
-                syntax: "a decimal number from 1 to 1073741823",
-                help: "The first marker ID, so that units linked later do not share IDs",
+                syntax: "a decimal number from 1 to 1073741823, or auto",
+                help: "The first marker ID; by default 1 for a whole program, and hashed for a part of one",
             },
         }
     }

@@ -36,9 +36,8 @@ pub struct Config {
     pub guard: GuardForm,
     /// Pack the shader clock into headers, on the targets that can.
     pub clock: Option<ClockLayout>,
-    /// The first ID to allocate. Units that are instrumented apart and then linked need ranges
-    /// that do not overlap.
-    pub first_id: MarkerId,
+    /// The first ID to allocate. Without one, the [`Unit`](crate::pass::Unit) decides.
+    pub first_id: Option<MarkerId>,
 }
 
 impl Default for Config {
@@ -53,7 +52,7 @@ impl Default for Config {
             scope: ScopeMasks::default(),
             guard: GuardForm::default(),
             clock: None,
-            first_id: MarkerId::FIRST,
+            first_id: None,
         }
     }
 }
@@ -70,7 +69,7 @@ impl Config {
                 addresses: self.value(Setting::TraceAddresses),
             });
         }
-        if self.first_id < MarkerId::FIRST {
+        if self.first_id.is_some_and(|id| id < MarkerId::FIRST) {
             return Err(ConfigError::bad_value(Setting::FirstId, Setting::FirstId.variable(), "0"));
         }
         Ok(())

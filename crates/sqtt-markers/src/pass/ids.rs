@@ -18,7 +18,8 @@ use crate::wire::{ClockLayout, Marker, MarkerId};
 /// How much of its code object a module is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
-    /// All of it that has markers. IDs count from [`first_id`](crate::config::Config::first_id).
+    /// All of it that has markers. IDs count from 1, or from
+    /// [`first_id`](crate::config::Config::first_id).
     #[default]
     Whole,
     /// One of several modules that are finished apart and linked later, as with `-fgpu-rdc`.
@@ -92,11 +93,10 @@ impl<I: Ir> Pass<'_, I> {
         let numeric: HashSet<u32> = words.map(|&w| MarkerId::of_word(w).get() & largest).collect();
         let entries = &self.ledger.entries;
         let mut order: Vec<usize> = (0..entries.len()).filter(|&at| !entries[at].pruned).collect();
-        let first = match unit {
-            Unit::Part if self.config.first_id == MarkerId::FIRST => {
-                hashed_start(entries, order.len() + numeric.len(), largest)
-            }
-            _ => self.config.first_id.get(),
+        let first = match (self.config.first_id, unit) {
+            (Some(first), _) => first.get(),
+            (None, Unit::Whole) => MarkerId::FIRST.get(),
+            (None, Unit::Part) => hashed_start(entries, order.len() + numeric.len(), largest),
         };
         let is_free = |id: &u32| {
             !numeric.contains(id) && !self.ledger.taken.iter().any(|taken| taken.contains(id))

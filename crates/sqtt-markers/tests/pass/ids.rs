@@ -105,9 +105,11 @@ fn parts_of_a_program_do_not_collide() {
 
 #[test]
 fn a_first_id_overrides_the_hash() {
-    let mut module = kernel("gfx1100", |f| f.point("a"));
-    let report = pass::late(&mut module, &config("FIRST_ID=500"), Unit::Part);
-    assert_eq!(report.map.to_string(), "K:k\nP:500:a\n");
+    for first in [1, 500] {
+        let mut module = kernel("gfx1100", |f| f.point("a"));
+        let report = pass::late(&mut module, &config(&format!("FIRST_ID={first}")), Unit::Part);
+        assert_eq!(report.map.to_string(), format!("K:k\nP:{first}:a\n"));
+    }
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn defaults_are_amds() {
         "SQTT_INSTRUMENT_FUNCTIONS=off SQTT_COST_WEIGHTS=revised SQTT_INSTRUMENT_BARRIERS=off \
          SQTT_INSTRUMENT_MEMORY=off SQTT_TRACE_ADDRESSES=off SQTT_MEM_BARRIER=fence \
          SQTT_SCOPE_WAVE=0xffffffff SQTT_SCOPE_SIMD=0xf SQTT_SCOPE_CU=0x3 SQTT_SCOPE_WG=0xffffffff \
-         SQTT_GUARD=asm SQTT_SHADER_CLOCK_BITS=0 SQTT_SHADER_CLOCK_SHIFT=4 SQTT_FIRST_ID=1"
+         SQTT_GUARD=asm SQTT_SHADER_CLOCK_BITS=0 SQTT_SHADER_CLOCK_SHIFT=4 SQTT_FIRST_ID=auto"
     );
     assert_eq!(config.scope.restricted().collect::<Vec<_>>(), [(ScopeField::Cu, 3)]);
     assert!(!with("SQTT_SCOPE_CU", "0xFFFF").scope.needs_guard());

@@ -43,13 +43,6 @@ impl Module {
             Self { raw, context, builder }
         }
     }
-
-    /// The names of the global variables.
-    pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
-        // SAFETY: the list cannot change while `self` is borrowed.
-        let globals = unsafe { chain(LLVMGetFirstGlobal(self.raw), LLVMGetNextGlobal) };
-        globals.map(|global| self.name(Value(global)))
-    }
 }
 
 impl Drop for Module {

@@ -93,7 +93,7 @@ fn a_whole_program_counts_from_one() {
 
 #[test]
 #[ignore = "needs LLVM 22"]
-fn objects_linked_as_machine_code_collide_unless_given_a_first_id() {
+fn objects_linked_as_machine_code_get_ids_of_their_own_by_default() {
     let object = |name: &str, settings: &str| {
         let source = format!(
             "#include <gfxkit/sqtt.h>\nvoid {name}(void) {{ sqtt_marker_point(\"{name}\"); }}"
@@ -105,9 +105,11 @@ fn objects_linked_as_machine_code_collide_unless_given_a_first_id() {
             .source("a.c", source)
             .output()
     };
-    for (settings, collisions) in [("", 1), ("SQTT_FIRST_ID=20", 0)] {
+    for (settings, collisions) in [("", 0), ("SQTT_FIRST_ID=1", 1)] {
         let lld = Clang::program("ld.lld-22").args(["-shared"]);
-        let lld = lld.source("a.o", object("a", "")).source("b.o", object("b", settings));
-        assert_eq!(function_map(&lld.output()).collisions().count(), collisions);
+        let lld = lld.source("a.o", object("a", settings)).source("b.o", object("b", settings));
+        let map = function_map(&lld.output());
+        assert_eq!(names(&map, RowKind::Point), ["a", "b"]);
+        assert_eq!(map.collisions().count(), collisions);
     }
 }
