@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::hash::{BuildHasher, Hash, Hasher};
+use core::ops::Range;
 
 use foldhash::quality::FixedState;
 use hashbrown::{HashMap, HashSet};
@@ -25,14 +26,8 @@ pub(super) fn pair(builds: [&Snapshot; 2]) -> [HashMap<&str, FilePair>; 2] {
     if files.left.iter().all(|files| files.len() == 1) {
         files.pair_by(|_| core::iter::empty());
     }
-    let deepest = files.left.iter().flatten().map(|path| parts(path).count()).max().unwrap_or(0);
-    let depths = || (1..=deepest.min(MAX_DEPTH)).rev();
-    for depth in depths() {
-        files.pair_by(|path| parts(path).take(depth));
-    }
-    for depth in depths() {
-        files.pair_by(|path| parts(path).take(depth).flat_map(words));
-    }
+    files.pair_by(core::iter::once);
+    files.pair_by(words);
     files.pairs
 }
 
@@ -41,31 +36,54 @@ struct Files<'a> {
     pairs: [HashMap<&'a str, FilePair>; 2],
 }
 
-impl<'a> Files<'a> {
-    /// Pairs the files whose key just one file on each side has.
-    fn pair_by<Key: Iterator<Item = &'a str>>(&mut self, key: impl Fn(&'a str) -> Key) {
-        let mut keyed = Vec::new();
-        for (side, files) in self.left.iter().enumerate() {
-            keyed.extend(files.iter().map(|&file| (digest(key(file)), side, file)));
-        }
-        keyed.sort_unstable_by_key(|&(key, side, _)| (key, side));
-        for group in keyed.chunk_by(|one, other| one.0 == other.0) {
-            if let [(_, 0, old), (_, 1, new)] = *group {
-                let pair = FilePair(self.pairs[0].len());
-                self.pairs[0].insert(old, pair);
-                self.pairs[1].insert(new, pair);
-            }
-        }
-        for (left, paired) in self.left.iter_mut().zip(&self.pairs) {
-            left.retain(|file| !paired.contains_key(file));
-        }
-    }
+/// A file that has no counterpart yet.
+struct Candidate<'a> {
+    side: usize,
+    path: &'a str,
+    /// Where the digests of its endings are, the shortest first.
+    endings: Range<usize>,
+    is_paired: bool,
 }
 
-fn digest<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    words.for_each(|word| word.hash(&mut hasher));
-    hasher.finish()
+impl<'a> Files<'a> {
+    /// Pairs the files whose ending just one file on each side has, the longest endings first.
+    /// `spell` gives what counts of each part of a path.
+    fn pair_by<Words: Iterator<Item = &'a str>>(&mut self, spell: impl Fn(&'a str) -> Words) {
+        let (mut candidates, mut digests) = (Vec::new(), Vec::new());
+        for (side, paths) in self.left.iter_mut().enumerate() {
+            candidates.extend(paths.drain(..).map(|path| {
+                let (start, mut hasher) = (digests.len(), FixedState::default().build_hasher());
+                digests.extend(parts(path).take(MAX_DEPTH).map(|part| {
+                    spell(part).for_each(|word| word.hash(&mut hasher));
+                    hasher.finish()
+                }));
+                Candidate { side, path, endings: start..digests.len(), is_paired: false }
+            }));
+        }
+        let deepest = candidates.iter().map(|it| it.endings.len()).max().unwrap_or(0);
+        let mut keyed = Vec::new();
+        for depth in (1..=deepest).rev() {
+            let key =
+                |it: &Candidate<'_>| digests[it.endings.end.min(it.endings.start + depth) - 1];
+            keyed.clear();
+            keyed.extend(candidates.iter().map(key).zip(0..candidates.len()));
+            keyed.sort_unstable();
+            for group in keyed.chunk_by(|one, other| one.0 == other.0) {
+                if let [(_, old), (_, new)] = *group
+                    && candidates[old].side != candidates[new].side
+                {
+                    let pair = FilePair(self.pairs[0].len());
+                    for index in [old, new] {
+                        let file = &mut candidates[index];
+                        self.pairs[file.side].insert(file.path, pair);
+                        file.is_paired = true;
+                    }
+                }
+            }
+            candidates.retain(|it| !it.is_paired);
+        }
+        candidates.iter().for_each(|it| self.left[it.side].push(it.path));
+    }
 }
 
 /// Last first. A saved path may come from another system.
