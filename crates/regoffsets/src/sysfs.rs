@@ -247,7 +247,7 @@ impl Folder<'_> {
 
 /// A fault in an `ip_discovery` tree.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{path}: {kind}")]
+#[error("{}: {kind}", .path.escape_debug())]
 #[non_exhaustive]
 pub struct SysfsError {
     /// The file or folder at fault, as the caller named it.

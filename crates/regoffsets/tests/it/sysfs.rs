@@ -112,3 +112,10 @@ fn no_tree_and_two_trees_are_errors() {
         |card| gc("0/11/0").into_iter().map(move |(path, text)| (format!("{card}/{path}"), text));
     assert_eq!(kind(card("card0").chain(card("card1")).collect()), SysfsErrorKind::SecondTree);
 }
+
+#[test]
+fn a_path_in_an_error_cannot_drive_the_terminal() {
+    let tree = parse(&[gc("0/11/0"), gc("0/11/\x1b[2J")]);
+    assert_eq!(tree.errors[0].path, "die/0/11/\x1b[2J/");
+    assert!(tree.errors[0].to_string().starts_with(r"die/0/11/\u{1b}[2J/: "));
+}
