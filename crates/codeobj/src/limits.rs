@@ -13,7 +13,8 @@ use crate::error::{ErrorKind, Result};
 pub struct Limits {
     /// Entries in one bundle. Default: 65,536.
     pub entries: u64,
-    /// Bytes in one entry ID. Default: 4,096.
+    /// Bytes in one entry ID, or in a member's name with those of the members around it.
+    /// Default: 4,096.
     pub id_length: u64,
     /// Bytes that one compressed bundle or kpack entry expands to. Default: 16 GiB.
     pub expanded_size: u64,
@@ -22,7 +23,8 @@ pub struct Limits {
     /// How many times over the parts of a container (entries, sections, notes, names, kernels) may
     /// cover it. Only parts that overlap pass 1, and they multiply the work. Default: 16.
     pub overlap: u64,
-    /// Places in one scanned file that start like device code and turn out not to be. Default: 4,096.
+    /// Places in one file that a scan finds or a wrapper points to, and that turn out not to be
+    /// device code. Default: 4,096.
     pub false_starts: u64,
 }
 

@@ -35,7 +35,7 @@ impl<'d> Walk<'d> {
             let name = member.name();
             within(
                 "the length of a member's name",
-                name.len() as u64,
+                self.outer_names + name.len() as u64,
                 self.limits.id_length,
                 next.0 as usize,
             )?;
@@ -75,11 +75,13 @@ impl<'d> Walk<'d> {
         }
         let first = self.bundles.len();
         self.depth += 1;
+        self.outer_names += name.len() as u64;
         match self.file(format, data, base) {
             Err(error) if !error.is_foreign_file() => self.push_unreadable(base, error),
             _ => {}
         }
         self.depth -= 1;
+        self.outer_names -= name.len() as u64;
         self.name_members_from(first, name);
     }
 

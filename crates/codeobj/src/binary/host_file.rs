@@ -9,6 +9,7 @@ use crate::bundle::{Bundle, BundleFormat, Host};
 use crate::error::{Error, Result};
 use crate::host::{self, HostFile, SectionKind, Wrapper, WrapperKind};
 use crate::kpack::KpackReference;
+use crate::limits::within;
 use crate::position::FileOffset;
 
 impl<'d> Walk<'d> {
@@ -56,7 +57,10 @@ impl<'d> Walk<'d> {
     fn one_bundle(&mut self, data: &'d [u8], start: FileOffset) -> Result<()> {
         match self.read_bundle(data, start, true) {
             Ok((bundle, _)) => self.push(bundle)?,
-            Err(error) => self.push_unreadable(start, error),
+            Err(error) => {
+                self.false_start(start)?;
+                self.push_unreadable(start, error);
+            }
         }
         Ok(())
     }
@@ -80,6 +84,15 @@ impl<'d> Walk<'d> {
 
     fn entry_sections(&mut self, sections: &[(&[u8], &'d [u8], FileOffset)]) -> Result<()> {
         let Some(&(_, _, start)) = sections.first() else { return Ok(()) };
+        // Sections can share a name, and each row has its own copy.
+        for &(id, _, FileOffset(at)) in sections {
+            within(
+                "the length of an entry ID",
+                id.len() as u64,
+                self.limits.id_length,
+                at as usize,
+            )?;
+        }
         let rows = sections.iter().filter_map(|&(id, data, offset)| {
             Row::named(id, data.len() as u64, Source::Stored(data, offset))
         });
@@ -91,6 +104,7 @@ impl<'d> Walk<'d> {
     fn split_library(&mut self, wrappers: &[Wrapper<'d>], base: FileOffset) -> Result<()> {
         let mut visited = BTreeSet::new();
         let mut references = BTreeMap::new();
+        let mut keys = BTreeSet::new();
         for wrapper in wrappers {
             let Some(target) = wrapper.target else {
                 self.stripped = true;
@@ -110,11 +124,18 @@ impl<'d> Walk<'d> {
             match references.entry(start).or_insert_with(parse) {
                 Ok(reference) => {
                     let reference = reference.with_index(index);
+                    self.coverage.add(reference.copied_size())?;
+                    if !keys.insert(reference.key()) {
+                        continue;
+                    }
                     let missing = Err(reference.missing().inside(start));
                     let bundle = self.listed(BundleFormat::Kpack, start, 0, missing);
                     self.push(Bundle { external: true, reference: Some(reference), ..bundle })?;
                 }
-                Err(error) => self.push_unreadable(start, error.clone().inside(start)),
+                Err(error) => {
+                    self.false_start(start)?;
+                    self.push_unreadable(start, error.clone().inside(start));
+                }
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::walk::Walk;
 use crate::bundle::{BundleFormat, compressed, plain};
 use crate::code_object::{self, CodeObject};
 use crate::error::Result;
-use crate::limits::{Limits, within};
+use crate::limits::Limits;
 use crate::position::FileOffset;
 
 impl<'d> Walk<'d> {
@@ -28,11 +28,10 @@ impl<'d> Walk<'d> {
         known.sort_unstable();
         known.push((data.len(), data.len()));
 
-        let mut false_starts = 0;
         let mut position = 0;
         for (start, end) in known {
             if position < start {
-                self.scan_gap(&data[..start], position, &mut false_starts)?;
+                self.scan_gap(&data[..start], position)?;
             }
             position = position.max(end);
         }
@@ -40,7 +39,7 @@ impl<'d> Walk<'d> {
         Ok(())
     }
 
-    fn scan_gap(&mut self, data: &'d [u8], from: usize, false_starts: &mut u64) -> Result<()> {
+    fn scan_gap(&mut self, data: &'d [u8], from: usize) -> Result<()> {
         let finders =
             [&object::elf::ELFMAG, plain::MAGIC, compressed::MAGIC].map(memmem::Finder::new);
         let find =
@@ -51,13 +50,9 @@ impl<'d> Walk<'d> {
             let mut length = None;
             if is_plausible(candidate, &self.limits) {
                 length = self.embedded(candidate, FileOffset(start as u64))?;
-                *false_starts += u64::from(length.is_none());
-                within(
-                    "the number of false starts",
-                    *false_starts,
-                    self.limits.false_starts,
-                    start,
-                )?;
+                if length.is_none() {
+                    self.false_start(FileOffset(start as u64))?;
+                }
             }
             let resume = start + length.unwrap_or(1);
             for (next, finder) in upcoming.iter_mut().zip(&finders) {

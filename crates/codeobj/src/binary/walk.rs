@@ -15,7 +15,7 @@ use crate::compression::Expansion;
 use crate::error::{Error, Result};
 use crate::format::{Format, PayloadKind};
 use crate::kpack::Kpack;
-use crate::limits::{Coverage, Limits};
+use crate::limits::{Coverage, Limits, within};
 use crate::position::FileOffset;
 
 pub(super) struct Walk<'d> {
@@ -24,13 +24,24 @@ pub(super) struct Walk<'d> {
     pub(super) limits: Limits,
     /// How many archives lie around the file being read.
     pub(super) depth: u64,
-    coverage: Coverage,
+    /// The length of the names of the members that lie around it. Each of its bundles repeats them.
+    pub(super) outer_names: u64,
+    pub(super) coverage: Coverage,
+    false_starts: u64,
 }
 
 impl<'d> Walk<'d> {
     pub(super) fn new(data: &[u8], limits: &Limits) -> Self {
         let coverage = Coverage::new("the size of overlapping bundles", data.len(), limits);
-        Self { bundles: Vec::new(), stripped: false, limits: *limits, depth: 0, coverage }
+        Self {
+            bundles: Vec::new(),
+            stripped: false,
+            limits: *limits,
+            depth: 0,
+            outer_names: 0,
+            coverage,
+            false_starts: 0,
+        }
     }
 
     /// Reads a whole file that starts at `base`.
@@ -55,6 +66,13 @@ impl<'d> Walk<'d> {
 
     pub(super) fn push_unreadable(&mut self, start: FileOffset, error: Error) {
         self.bundles.push(Bundle::unreadable(start, error, &self.limits));
+    }
+
+    /// Counts a place that was read in vain. Such places can overlap, and each may cost a whole pass.
+    pub(super) fn false_start(&mut self, at: FileOffset) -> Result<()> {
+        self.false_starts += 1;
+        let limit = self.limits.false_starts;
+        within("the number of false starts", self.false_starts, limit, at.0 as usize)
     }
 
     pub(super) fn listed(

@@ -75,7 +75,7 @@ impl Record<'_> {
         slice(bundle, self.offset, self.size, "a bundle entry")
     }
 
-    fn end(&self) -> u64 {
+    pub(crate) fn end(&self) -> u64 {
         self.offset.saturating_add(self.size)
     }
 }

@@ -96,6 +96,7 @@ pub(crate) fn stored_rows<'d>(
     base: FileOffset,
     limits: &Limits,
 ) -> Result<Vec<Row<'d>>> {
+    refuse_overlap(records, size as u64, limits).map_err(|error| error.inside(base))?;
     let rows = records.iter().filter_map(|record| {
         let source = match record.payload(data) {
             Ok(payload) => Source::Stored(payload, base.plus(record.offset)),
@@ -103,7 +104,7 @@ pub(crate) fn stored_rows<'d>(
         };
         Row::named(record.id, record.size, source)
     });
-    refuse_overlap(rows.collect(), size, limits).map_err(|error| error.inside(base))
+    Ok(rows.collect())
 }
 
 /// The device rows of a bundle that is still compressed.
@@ -114,8 +115,9 @@ pub(crate) fn compressed_rows(
     limits: &Limits,
 ) -> Result<Vec<Row<'static>>> {
     let origin = Position::expanded(base);
+    refuse_overlap(records, expanded_size, limits).map_err(|error| error.inside(origin))?;
     let rows = records.iter().filter_map(|record| {
-        let (needed, available) = (record.offset.saturating_add(record.size), expanded_size);
+        let (needed, available) = (record.end(), expanded_size);
         let source = if needed <= available {
             Source::Expanded(record.offset)
         } else {
@@ -124,13 +126,13 @@ pub(crate) fn compressed_rows(
         };
         Row::named(record.id, record.size, source)
     });
-    refuse_overlap(rows.collect(), expanded_size as usize, limits)
-        .map_err(|error| error.inside(origin))
+    Ok(rows.collect())
 }
 
-fn refuse_overlap<'d>(rows: Vec<Row<'d>>, size: usize, limits: &Limits) -> Result<Vec<Row<'d>>> {
-    let mut coverage = Coverage::new("the size of overlapping bundle entries", size, limits);
-    let mut intact = rows.iter().filter(|row| !matches!(row.source, Source::Damaged(_)));
-    intact.try_for_each(|row| coverage.add(row.size as usize))?;
-    Ok(rows)
+/// This comes before any row is made, since telling a payload's kind can read all of it.
+fn refuse_overlap(records: &[Record<'_>], size: u64, limits: &Limits) -> Result<()> {
+    let mut coverage =
+        Coverage::new("the size of overlapping bundle entries", size as usize, limits);
+    let mut intact = records.iter().filter(|record| record.end() <= size);
+    intact.try_for_each(|record| coverage.add(record.size as usize))
 }

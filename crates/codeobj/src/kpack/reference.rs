@@ -60,6 +60,12 @@ impl<'d> KpackReference<'d> {
         Self { index, ..self.clone() }
     }
 
+    /// The bytes that [`missing`](Self::missing) copies, for each wrapper that shares the reference.
+    pub(crate) fn copied_size(&self) -> usize {
+        let paths = self.search_paths.iter().map(|path| size_of::<String>() + path.len());
+        self.binary_name.len() + paths.sum::<usize>()
+    }
+
     pub(crate) fn missing(&self) -> Error {
         let search_paths = self.search_paths.iter().map(|&path| path.to_owned()).collect();
         ErrorKind::MissingKpack { key: self.key(), search_paths }.at(0)

@@ -63,3 +63,73 @@ fn a_scan_gives_up_on_endless_false_starts() {
     let error = Binary::scan(&bytes, &Limits::default()).unwrap_err();
     assert_eq!(exceeded(error.kind().clone()), "the number of false starts");
 }
+
+/// An ELF program with no sections, whose one segment is loaded at the address of its offset.
+fn program(machine: u16, segment_type: u64, content: &[u8]) -> Vec<u8> {
+    let size = content.len() as u64;
+    let identity = words(&[0x01_0102_464c_457f, 0, 1 << 32 | u64::from(machine) << 16 | 2]);
+    let header = words(&[0, 64, 0, 56 << 48 | 64 << 32, 1]);
+    let segment = words(&[segment_type, CONTENT, CONTENT, CONTENT, size, size, 8]);
+    [&identity, &header, &segment, content].concat()
+}
+
+/// Where [`program`] puts its content.
+const CONTENT: u64 = 120;
+
+/// A program that holds `data`, then a wrapper for each offset into it and kpack index.
+fn wrapping(magic: &[u8; 4], data: &[u8], wrappers: impl Iterator<Item = (u64, u64)>) -> Vec<u8> {
+    let mut content = data.to_vec();
+    content.resize(data.len().next_multiple_of(8), 0);
+    for (offset, index) in wrappers {
+        content.extend([magic, &[1, 0, 0, 0][..], &words(&[CONTENT + offset, index])].concat());
+    }
+    program(62, 1, &content)
+}
+
+#[test]
+fn overlap_is_refused_before_any_payload_is_read() {
+    // With no machine in the header, only the notes can tell whether this is a code object.
+    let notes = program(0, 4, &vec![0; 12 * 50_000]);
+    let bytes = packed_bundle(&vec![("hip", 0..notes.len()); 50_000], &notes);
+    assert_eq!(exceeded(first_error(&bytes)), "the size of overlapping bundle entries");
+}
+
+#[test]
+fn wrappers_may_not_lead_to_endless_false_starts() {
+    for magic in [b"FPIH", b"HIPK"] {
+        let pointing = |count| wrapping(magic, &[1; 5000], (0..count).map(|offset| (offset, 0)));
+        assert_eq!(Binary::parse(&pointing(3)).unwrap().bundles().len(), 3);
+        assert_eq!(exceeded(first_error(&pointing(5000))), "the number of false starts");
+    }
+}
+
+#[test]
+fn wrappers_may_not_multiply_a_kpack_reference_or_its_entries() {
+    let reference = |paths: u16| {
+        let start = b"\x82\xabkernel_name\xa1a\xb2kpack_search_paths\xdc";
+        [start, &paths.to_be_bytes()[..], &vec![0xa0; paths.into()]].concat()
+    };
+    let sharing = |paths| wrapping(b"HIPK", &reference(paths), (0..100).map(|index| (0, index)));
+    assert_eq!(Binary::parse(&sharing(4)).unwrap().bundles().len(), 100);
+    assert_eq!(exceeded(first_error(&sharing(60_000))), "the size of overlapping bundles");
+
+    let copies = (0..3).map(|copy| (copy * reference(1).len() as u64, 0));
+    let one_key = wrapping(b"HIPK", &reference(1).repeat(3), copies);
+    assert_eq!(Binary::parse(&one_key).unwrap().bundles().len(), 1);
+}
+
+#[test]
+fn names_that_are_copied_are_held_to_the_limit() {
+    let mut limits = Limits::default();
+    limits.id_length = 20;
+    let error = Binary::parse_with(&fixture("rdc-old.o"), &limits).unwrap_err();
+    assert_eq!(exceeded(error.kind().clone()), "the length of an entry ID");
+
+    let nested = |depth| {
+        let bytes =
+            (0..depth).fold(fixture("small.hsaco"), |inner, _| archive(&[("eight.ar", &inner)]));
+        Binary::parse_with(&bytes, &limits).unwrap().entries().next().unwrap().map(drop)
+    };
+    assert_eq!(nested(2), Ok(()));
+    assert_eq!(exceeded(nested(3).unwrap_err().kind().clone()), "the length of a member's name");
+}
