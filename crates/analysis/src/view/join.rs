@@ -6,6 +6,7 @@ use alloc::{format, vec};
 use core::iter::FusedIterator;
 
 use amdgpu_codeobj::{Code, CodeObject, KernelSymbol};
+use amdgpu_metadata::HardwareStage;
 use hashbrown::HashMap;
 
 use super::kernel::Description;
@@ -25,6 +26,8 @@ pub struct Kernels<'a> {
     expected: usize,
     by_name: Option<HashMap<&'a [u8], usize>>,
     functions: Option<HashMap<&'a [u8], Code<'a>>>,
+    /// The stages that have been given the object's only function.
+    guessed_stages: Vec<HardwareStage>,
     next_unpaired: usize,
     fault: Option<Error>,
 }
@@ -45,6 +48,7 @@ impl<'a> Kernels<'a> {
             expected: 0,
             by_name: None,
             functions: None,
+            guessed_stages: Vec::new(),
             next_unpaired: 0,
             fault,
         }
@@ -74,7 +78,14 @@ impl<'a> Kernels<'a> {
         });
         if shader.symbol.is_empty() {
             let by_convention = functions.get_key_value(format!("_amdgpu_{stage}_main").as_bytes());
-            let only = || functions.iter().next().filter(|_| functions.len() == 1);
+            // Once a stage, or a long name would be repeated for any number of empty shaders.
+            let only = || {
+                if functions.len() != 1 || self.guessed_stages.contains(&stage) {
+                    return None;
+                }
+                self.guessed_stages.push(stage);
+                functions.iter().next()
+            };
             shader.symbol = String::from_utf8_lossy(by_convention.or_else(only)?.0);
         }
         if shader.name.is_empty() {

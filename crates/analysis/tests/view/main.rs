@@ -140,6 +140,19 @@ fn a_pal_shader_is_a_kernel() {
 }
 
 #[test]
+fn nameless_shaders_take_the_only_function_once_a_stage() {
+    const NOTE_SIZE: usize = 306;
+    let start = b"\x82\xb0amdpal.pipelines";
+    let pipeline = b"\x81\xb0.hardware_stages\x81\xa3.ps\x80";
+    let mut note = [start, &b"\x92"[..], pipeline, pipeline, b"\xa1x\xd9"].concat();
+    note.push((NOTE_SIZE - note.len() - 1) as u8);
+    note.resize(NOTE_SIZE, b' ');
+    let bytes = replaced(fixture("pal.o"), start, &note);
+    let shaders: Vec<_> = Module::parse(&bytes).unwrap().kernels().map(Result::unwrap).collect();
+    assert_eq!(Vec::from_iter(shaders.iter().map(Kernel::name)), ["_amdgpu_cs_main", ""]);
+}
+
+#[test]
 fn damaged_metadata_names_its_place_and_hides_no_kernel() {
     let bytes = replaced(fixture("libdemo.so"), b"\xaeamdhsa.kernels", b"\xc1");
     let binary = Binary::parse(&bytes).unwrap();
