@@ -1,0 +1,5 @@
+#![no_main]
+
+use gfxkit::metadata::Format;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| gfxkit_fuzz::metadata(Format::RuntimeYaml, data));
