@@ -6,6 +6,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -15,6 +16,10 @@ extern "C" {
 
 BasicBlock *gfxkit_split_block(Instruction *First, Text Name) {
   return First->getParent()->splitBasicBlock(First, StringRef(Name));
+}
+
+BasicBlock *gfxkit_gather_jumps(BasicBlock *const *From, size_t Count, BasicBlock *To) {
+  return SplitBlockPredecessors(To, ArrayRef(From, Count), ".sqtt.exit");
 }
 
 void gfxkit_move_before(Instruction *Moved, Instruction *Before) {

@@ -58,6 +58,12 @@ unsafe extern "C" {
     /// Whether one of LLVM's own options is on the command line.
     pub(crate) safe fn gfxkit_option_was_given(name: Text<'_>) -> bool;
 
+    /// `SplitBlockPredecessors`: returns the new block, or null if there can be none.
+    pub(crate) fn gfxkit_gather_jumps(
+        from: *const LLVMBasicBlockRef,
+        count: usize,
+        to: LLVMBasicBlockRef,
+    ) -> LLVMBasicBlockRef;
     /// `BasicBlock::splitBasicBlock`: returns the new block, which starts with `first`.
     pub(crate) fn gfxkit_split_block(first: LLVMValueRef, name: Text<'_>) -> LLVMBasicBlockRef;
     /// `Instruction::moveBefore`.

@@ -3,6 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
+
 use super::module::{Line, Module};
 use super::pool::Index;
 use super::types::{Arithmetic, Block, Function, Opcode, Type, Value};
@@ -49,6 +51,10 @@ impl Ir for Module {
 
     fn instructions(&self, block: Block) -> impl Iterator<Item = Value> {
         self.contents(block)
+    }
+
+    fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
+        Module::successors(self, block).iter().copied()
     }
 
     fn kind(&self, value: Value) -> Kind<'_> {
@@ -137,6 +143,34 @@ impl Ir for Module {
         self.node_mut(jump).line = self.node(first).line;
         self.link(jump, head, None);
         Split { head, jump, tail }
+    }
+
+    fn gather_jumps(&mut self, from: &[Block], to: Block) -> Option<Block> {
+        let (&last, name) = (from.last()?, self.intern("gathered"));
+        let block = self.add_block(self.block(to).function, name);
+        self.place_after(last, block);
+        let gathered: HashSet<Block> = from.iter().copied().collect();
+        let is_phi = |&at: &Value| self.node(at).opcode == Opcode::Phi;
+        for phi in self.contents(to).take_while(is_phi).collect::<Vec<_>>() {
+            let inputs = self.operands(phi).iter().copied().zip(self.targets(phi).iter().copied());
+            let (moved, mut kept): (Vec<_>, Vec<_>) =
+                inputs.partition(|(_, source)| gathered.contains(source));
+            let part = self.add_node(Opcode::Phi, self.node(phi).ty, &[]);
+            self.link(part, block, None);
+            kept.push((part, block));
+            for (phi, inputs) in [(part, moved), (phi, kept)] {
+                let (values, sources): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
+                self.node_mut(phi).operands = self.operand_lists.add(&values);
+                self.set_targets(phi, &sources);
+            }
+        }
+        let jump = self.add_node(Opcode::Jump, Type::Void, &[]);
+        self.set_targets(jump, &[to]);
+        self.link(jump, block, None);
+        for &source in from {
+            self.set_targets(self.block(source).last?, &[block]);
+        }
+        Some(block)
     }
 
     fn move_before(&mut self, instruction: Value, before: Value) {

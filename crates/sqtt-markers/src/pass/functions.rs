@@ -27,9 +27,9 @@ const KEY: &str = "sqtt-function";
 
 /// What a function does to the scopes of its caller.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Overhang {
-    closes: bool,
-    opens: bool,
+pub(super) struct Overhang {
+    pub(super) closes: bool,
+    pub(super) opens: bool,
 }
 
 impl<I: Ir> Pass<'_, I> {
@@ -129,6 +129,16 @@ fn ceilings<I: Ir>(
     ceilings
 }
 
+/// The functions that open or close their caller's scope.
+pub(super) fn overhanging<I: Ir>(
+    ir: &I,
+    functions: &[I::Function],
+) -> impl Iterator<Item = I::Function> {
+    let overhangs = overhangs(ir, functions, &CallGraph::new(ir, functions));
+    let each = functions.iter().zip(overhangs);
+    each.filter_map(|(&function, overhang)| (overhang != Overhang::default()).then_some(function))
+}
+
 /// Finds helpers such as a scope guard's constructor and destructor.
 ///
 /// It reads markers in layout order, which is source order before optimisation. A function closes
@@ -158,7 +168,7 @@ fn overhangs<I: Ir>(
     overhangs
 }
 
-fn marker_step<I: Ir>(ir: &I, values: &Values<I>, at: I::Value) -> Overhang {
+pub(super) fn marker_step<I: Ir>(ir: &I, values: &Values<I>, at: I::Value) -> Overhang {
     let kind = ir.kind(at);
     let word = numeric(ir, at, kind).and_then(|numeric| match numeric {
         Numeric::Full(word) => values.known_bits(ir, word),

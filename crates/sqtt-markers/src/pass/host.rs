@@ -22,7 +22,7 @@ pub trait Ir {
     /// Names a function.
     type Function: Copy;
     /// Names a basic block.
-    type Block: Copy;
+    type Block: Copy + Eq + Hash;
     /// Names an instruction (and so its result), an argument or a constant.
     type Value: Copy + Eq + Hash;
 
@@ -98,6 +98,19 @@ pub trait Ir {
     /// Adds `bytes` to the object's allocated, read-only section `section`, with alignment 1.
     /// Nothing refers to them, yet they must survive optimisation and `--gc-sections`.
     fn embed(&mut self, section: &str, bytes: &[u8]);
+
+    /// Where a block's terminator can lead, once for each edge. Without it, a scope that is closed
+    /// on both sides of a divergent branch is closed twice.
+    fn successors(&self, _block: Self::Block) -> impl Iterator<Item = Self::Block> {
+        core::iter::empty()
+    }
+
+    /// Makes the blocks `from`, whose only successor is `to`, reach it through one new block, and
+    /// returns that. It holds a jump, and the phis that those of `to` then need. A host implements
+    /// this together with [`successors`](Self::successors).
+    fn gather_jumps(&mut self, _from: &[Self::Block], _to: Self::Block) -> Option<Self::Block> {
+        None
+    }
 
     /// Where an instruction comes from: its own line, then each call that it was inlined through.
     /// Without it, address sites and diagnostics have no location.

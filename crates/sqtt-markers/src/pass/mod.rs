@@ -47,6 +47,7 @@ mod calls;
 mod cost;
 mod diagnostic;
 mod emit;
+mod exits;
 mod functions;
 mod host;
 mod ids;

@@ -105,12 +105,15 @@ impl<I: Ir> Pass<'_, I> {
         if marked.iter().any(|function| function.is_wrapper) {
             self.inline_wrappers(&finder, &functions, &mut marked);
         }
+        let mut planted = Vec::new();
         for function in marked.iter().filter(|function| !function.calls.is_empty()) {
             self.report.changed = true;
             if !(function.is_wrapper && self.ir.discard_if_unused(function.function)) {
                 self.replace_sentinels(function);
+                planted.push(function.function);
             }
         }
+        self.merge_exits(planted);
         for declaration in declarations {
             if Sentinel::named(self.ir.name(declaration)).is_some() {
                 self.report.changed |= self.ir.discard_if_unused(declaration);
@@ -201,8 +204,7 @@ impl<I: Ir> Pass<'_, I> {
 
     fn replace_exit(&mut self, exit: Option<I::Value>) {
         let Some(call) = exit else { return };
-        let placeholder = Placeholder { role: Role::Exit, keys: SmallVec::new() };
-        placeholder.build(&mut Builder::before(self.ir, call), &[]);
+        Placeholder::named_exit().build(&mut Builder::before(self.ir, call), &[]);
         self.ir.remove(call);
     }
 

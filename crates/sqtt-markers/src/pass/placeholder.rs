@@ -41,7 +41,7 @@ impl Role {
 }
 
 /// Its operands are an index into `keys`, if there are several, and then any payload.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Placeholder {
     pub(super) role: Role,
     /// Empty for a named exit. A function's exit has its key, so that it can be pruned.
@@ -49,6 +49,10 @@ pub(super) struct Placeholder {
 }
 
 impl Placeholder {
+    pub(super) fn named_exit() -> Self {
+        Self { role: Role::Exit, keys: SmallVec::new() }
+    }
+
     pub(super) fn is_one(asm: &str) -> bool {
         asm.starts_with(PREFIX)
     }

@@ -120,7 +120,7 @@ impl<I: Ir> Values<I> {
     }
 }
 
-fn slot_of<I: Ir>(ir: &I, mut pointer: I::Value) -> Option<I::Value> {
+pub(super) fn slot_of<I: Ir>(ir: &I, mut pointer: I::Value) -> Option<I::Value> {
     for _ in 0..FUEL {
         match ir.kind(pointer) {
             Kind::StackSlot => return Some(pointer),

@@ -3,6 +3,7 @@
 mod addresses;
 mod automatic;
 mod checker;
+mod exits;
 mod functions;
 mod generator;
 mod guards;

@@ -12,7 +12,7 @@ use crate::shim::borrow;
 pub(crate) struct Value(pub(super) LLVMValueRef);
 
 /// A basic block of the module.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Block(pub(super) LLVMBasicBlockRef);
 
 /// Walks one of LLVM's lists, which end with null.

@@ -112,6 +112,14 @@ impl Ir for Module {
         unsafe { chain(LLVMGetFirstInstruction(block.0), LLVMGetNextInstruction) }.map(Value)
     }
 
+    fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
+        // SAFETY: live handles; every block ends with a terminator, which has that many successors.
+        unsafe {
+            let last = LLVMGetBasicBlockTerminator(block.0);
+            (0..LLVMGetNumSuccessors(last)).map(move |index| Block(LLVMGetSuccessor(last, index)))
+        }
+    }
+
     fn kind(&self, value: Value) -> Kind<'_> {
         self.classify(value)
     }
@@ -150,6 +158,13 @@ impl Ir for Module {
             let jump = Value(LLVMGetBasicBlockTerminator(head));
             Split { head: Block(head), jump, tail: Block(tail) }
         }
+    }
+
+    fn gather_jumps(&mut self, from: &[Block], to: Block) -> Option<Block> {
+        let from: Vec<_> = from.iter().map(|block| block.0).collect();
+        // SAFETY: live handles; LLVM only reads the list.
+        let block = unsafe { shim::gfxkit_gather_jumps(from.as_ptr(), from.len(), to.0) };
+        (!block.is_null()).then_some(Block(block))
     }
 
     fn move_before(&mut self, instruction: Value, before: Value) {

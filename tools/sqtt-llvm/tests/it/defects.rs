@@ -37,6 +37,35 @@ fn a_guard_does_not_change_the_condition_that_a_select_reads() {
     }
 }
 
+/// A wave whose lanes disagree runs every exit that is in the code.
+#[test]
+#[ignore = "needs LLVM 22"]
+fn a_scope_with_an_early_return_has_one_exit() {
+    let code = r#"KERNEL k(float *, float *, float *out, unsigned n) {
+        if (n == 1) return;
+        sqtt_marker_enter("outer");
+        sqtt_marker_enter("inner");
+        if (thread_id() >= n) {
+            sqtt_marker_exit("inner");
+            sqtt_marker_exit("outer");
+            return;
+        }
+        out[thread_id()] = 1;
+        sqtt_marker_exit("inner");
+        sqtt_marker_exit("outer");
+    }"#;
+    for level in ["-O0", "-O2"] {
+        let clang = || marked(GFX1100, level, code).args(["-g"]);
+        let code = disassemble(&clang().output());
+        assert_eq!(code.iter().filter(|at| at.starts_with("s_ttracedata")).count(), 4, "{code:#?}");
+        let machine = Machine::new(clang(), GFX1100);
+        for n in [20, 50] {
+            assert_eq!(trace(&machine, n, GFX1100).story, "outer(inner())");
+        }
+        assert!(machine.launch("k", 1).records.is_empty());
+    }
+}
+
 /// Scalar instructions ignore EXEC, so only a jump keeps such a marker from being sent.
 #[test]
 #[ignore = "needs LLVM 22"]
