@@ -16,13 +16,14 @@ impl Module {
     /// AMDGPU's back end does not set `SHF_GNU_RETAIN` on what `llvm.used` lists, so a small
     /// section that has the flag refers to the bytes. Module asm is copied to every partition of a
     /// link-time build and is not told of renamed symbols, so the symbol is hidden, not local, and
-    /// is named after its contents.
+    /// is named after its contents. The asm defines no label, not even `.`: ThinLTO would then refuse
+    /// to import the functions that have markers.
     pub(super) fn add_section(&mut self, section: &str, bytes: &[u8]) {
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((section, bytes));
         let symbol = format!("{SYMBOL}.{hash:016x}");
         let anchor = format!(
             ".pushsection .rodata.sqtt_anchor,\"aR\",@progbits\n\
-             .long {symbol} - .\n\
+             .long {symbol}@rel32@lo\n\
              .popsection"
         );
         let [symbol, section] =

@@ -58,6 +58,14 @@ fn relocatable_units_get_ids_of_their_own_by_default() {
 
 #[test]
 #[ignore = "needs LLVM 22"]
+fn a_thin_link_imports_marked_functions_and_keeps_their_names() {
+    let thin = || rdc("-O2").marked().args(["--no-offload-new-driver", "-foffload-lto=thin"]);
+    checked_map(thin());
+    checked_map(at_link_time(thin().env("SQTT_DEFER_TO_LINK=1")));
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
 fn the_linker_leaves_finished_units_alone() {
     let settings = "SQTT_INSTRUMENT_BARRIERS=1";
     let once = checked_map(rdc("-O2").marked().env(settings));
