@@ -15,7 +15,7 @@ use crate::wire::{ClockLayout, MarkerId};
 /// config.barriers = true;
 /// assert!(config.to_string().contains("SQTT_INSTRUMENT_BARRIERS=on"));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Config {
     /// Give a scope to each device function larger than this.
@@ -38,23 +38,6 @@ pub struct Config {
     pub clock: Option<ClockLayout>,
     /// The first ID to allocate. Without one, the [`Unit`](crate::pass::Unit) decides.
     pub first_id: Option<MarkerId>,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            functions: None,
-            cost_weights: CostWeights::default(),
-            barriers: false,
-            memory: None,
-            addresses: AddressTracing::default(),
-            boundary: Boundary::default(),
-            scope: ScopeMasks::default(),
-            guard: GuardForm::default(),
-            clock: None,
-            first_id: None,
-        }
-    }
 }
 
 impl Config {
