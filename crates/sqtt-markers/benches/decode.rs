@@ -92,6 +92,9 @@ fn compare(criterion: &mut Criterion, name: &str, catalog: &Catalog, mut records
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     let clock = ClockLayout::new(12, 4).ok();
+    // Until it has freed a large block, glibc gives memory back after each iteration, and the first
+    // baseline would measure page faults.
+    drop(black_box(trace(&[0], None)));
     compare(&mut criterion, "scopes", &catalog(false, None), trace(&scope_words(), None));
     compare(&mut criterion, "addresses", &catalog(true, None), trace(&address_words(), None));
     compare(&mut criterion, "packed", &catalog(false, clock), trace(&scope_words(), clock));

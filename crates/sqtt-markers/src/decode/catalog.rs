@@ -159,7 +159,7 @@ impl Catalog {
     /// Whether any map packs the clock in a way that allows times to be corrected, which takes a
     /// [`Calibration`](super::Calibration).
     pub fn needs_calibration(&self) -> bool {
-        self.maps.iter().any(|(_, table)| table.correctable)
+        self.maps.iter().any(|(_, table)| table.correctable.is_some())
     }
 
     fn entry(&self, kernel: KernelId) -> Option<&(String, Option<MapId>)> {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-use super::Slot;
+use super::{Record, Slot};
 use crate::wire::ClockLayout;
 
 /// How the packed clock of each SIMD relates to trace time.
@@ -21,61 +21,86 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    /// The domain of a header. `cached` remembers it for the rest of the wave.
-    #[inline]
-    pub(super) fn domain(&mut self, cached: &mut Option<usize>, sample: Sample) -> &mut Domain {
-        let index = *cached.get_or_insert_with(|| self.find(sample));
+    /// The domain of a packed header. `cached` remembers it for the rest of the wave.
+    #[inline(always)]
+    pub(super) fn domain(
+        &mut self,
+        cached: &mut Option<usize>,
+        header: Record,
+        layout: ClockLayout,
+    ) -> &mut Domain {
+        let index =
+            *cached.get_or_insert_with(|| self.find(header.slot, header.time, header.word, layout));
         &mut self.domains[index]
     }
 
+    /// Whether observing `header` would leave a domain as it is.
+    #[inline]
+    pub(super) fn covers(&self, domain: usize, header: Record) -> bool {
+        let domain = &self.domains[domain];
+        domain.ticks && domain.delay(header) >= domain.least_delay
+    }
+
     #[cold]
-    fn find(&mut self, first: Sample) -> usize {
-        let simd = Slot { wave: 0, ..first.slot };
-        *self.indices.entry((simd, first.layout)).or_insert_with(|| {
-            self.domains.push(Domain { first, least_delay: 0, ticks: false });
+    fn find(&mut self, slot: Slot, arrival: i64, word: u32, layout: ClockLayout) -> usize {
+        *self.indices.entry((Slot { wave: 0, ..slot }, layout)).or_insert_with(|| {
+            self.domains.push(Domain::new(arrival, word, layout));
             self.domains.len() - 1
         })
     }
 }
 
-/// The two times of a packed header.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sample {
-    pub(super) slot: Slot,
-    pub(super) layout: ClockLayout,
-    pub(super) arrival: i64,
-    pub(super) clock: u32,
-}
-
-/// The headers that share one counter.
+/// The headers that share one counter. A period divides 2^32, so the arithmetic wraps in 32 bits.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Domain {
-    first: Sample,
-    least_delay: i64,
+    layout: ClockLayout,
+    period_mask: u32,
+    /// The delay that the bits below the clock field could explain.
+    unsampled: u32,
+    /// Makes the first header's delay half a period, which leaves room for shorter and longer ones.
+    bias: u32,
+    least_delay: u32,
+    first_clock: u32,
     /// A clock that never moves was stripped by another tool, or is not running.
     ticks: bool,
 }
 
 impl Domain {
-    #[inline]
-    pub(super) fn observe(&mut self, sample: Sample) {
-        self.least_delay = self.least_delay.min(self.delay(sample));
-        self.ticks |= sample.clock != self.first.clock;
+    fn new(arrival: i64, word: u32, layout: ClockLayout) -> Self {
+        let (half, (_, first_clock)) = ((layout.period() / 2) as u32, layout.unpack(word));
+        Self {
+            layout,
+            period_mask: (layout.period() - 1) as u32,
+            unsampled: (1 << layout.shift()) - 1,
+            bias: half.wrapping_sub(arrival as u32).wrapping_add(first_clock),
+            least_delay: half,
+            first_clock,
+            ticks: false,
+        }
     }
 
-    /// The cycles by which a header was certainly late: the unsampled bits could explain the rest.
     #[inline]
-    pub(super) fn lateness(&self, sample: Sample) -> i64 {
-        let unsampled = (1 << sample.layout.shift()) - 1;
-        if self.ticks { (self.delay(sample) - self.least_delay - unsampled).max(0) } else { 0 }
+    pub(super) fn observe(&mut self, header: Record) {
+        self.least_delay = self.least_delay.min(self.delay(header));
+        self.ticks |= self.clock(header) != self.first_clock;
     }
 
-    /// How much more than the first header this one was delayed.
+    /// The cycles by which a header was certainly late.
     #[inline]
-    fn delay(&self, sample: Sample) -> i64 {
-        let period = sample.layout.period() as i64;
-        let ticks = i64::from(sample.clock) - i64::from(self.first.clock);
-        let drift = sample.arrival.wrapping_sub(self.first.arrival).wrapping_sub(ticks);
-        (drift.wrapping_add(period / 2) & (period - 1)) - period / 2
+    pub(super) fn lateness(&self, header: Record) -> i64 {
+        let excess = self.delay(header).saturating_sub(self.least_delay);
+        if self.ticks { excess.saturating_sub(self.unsampled).into() } else { 0 }
+    }
+
+    /// A header's delay, up to a constant.
+    #[inline]
+    fn delay(&self, header: Record) -> u32 {
+        (header.time as u32).wrapping_sub(self.clock(header)).wrapping_add(self.bias)
+            & self.period_mask
+    }
+
+    #[inline]
+    fn clock(&self, header: Record) -> u32 {
+        self.layout.unpack(header.word).1
     }
 }

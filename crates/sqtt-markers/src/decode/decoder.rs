@@ -172,26 +172,39 @@ impl<'c, F: FnMut(&Wave, Event<'_>)> Decoder<'c, F> {
     /// Sorts `records` by time, calibrates if the catalog needs it, takes them all and finishes.
     /// Records from before what this decoder has already taken are left out.
     pub fn decode_all(mut self, records: &mut [Record]) -> Report {
-        if !records.is_sorted_by_key(|record| record.time) {
-            records.sort_by_key(|record| record.time);
-        }
+        let time = |record: &Record| record.time;
         if self.catalog.needs_calibration() && !self.shared.calibrated {
-            let mut first = Decoder::new(self.catalog, |_, _| {})
-                .with_schedule(self.schedule)
-                .with_assumed_kernel(self.assumed);
-            records.iter().for_each(|&record| first.sample_clock(record));
-            self = self.with_calibration(first.into_calibration());
+            let calibration = loop {
+                match self.calibrate(records) {
+                    Some(calibration) => break calibration,
+                    None => records.sort_by_key(time),
+                }
+            };
+            self = self.with_calibration(calibration);
+        } else if !records.is_sorted_by_key(time) {
+            records.sort_by_key(time);
         }
         records.iter().for_each(|&record| _ = self.record(record));
         self.finish()
     }
 
-    /// Only calibrates. A map that can be corrected has no payloads, so no framing is needed.
-    fn sample_clock(&mut self, record: Record) {
-        if self.follow_schedule(record.time).is_ok() && !record.trap {
-            let (state, shared) = self.state(record.slot);
-            state.header(record, shared);
+    /// `None` if the records are not sorted, which saves a pass to find that out. A map that can be
+    /// corrected has no payloads, so no framing is needed.
+    fn calibrate(&self, records: &[Record]) -> Option<Calibration> {
+        let mut first = Decoder::new(self.catalog, |_, _| {})
+            .with_schedule(self.schedule)
+            .with_assumed_kernel(self.assumed);
+        let mut previous = i64::MIN;
+        for &record in records {
+            if record.time < core::mem::replace(&mut previous, record.time) {
+                return None;
+            }
+            if first.follow_schedule(record.time).is_ok() && !record.trap {
+                let (state, shared) = first.state(record.slot);
+                state.sample_clock(record, shared);
+            }
         }
+        Some(first.into_calibration())
     }
 
     #[inline(always)]

@@ -1,12 +1,14 @@
 //! A function map, prepared for decoding.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use amdgpu_target::WaveSize;
 use hashbrown::HashMap;
 
+use super::Record;
 use crate::funcmap::{FuncMap, Row, RowKind};
-use crate::wire::{AddressOp, ClockLayout, MarkerId};
+use crate::wire::{AddressOp, ClockLayout, Marker, MarkerId};
 
 /// What the decoder needs to know about an ID.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,9 +25,10 @@ pub(super) struct Table {
     first: u32,
     run: Vec<Meaning>,
     others: HashMap<MarkerId, Meaning>,
-    pub(super) clock: Option<ClockLayout>,
-    /// A payload has no clock of its own, so a map with payloads is left uncorrected.
-    pub(super) correctable: bool,
+    /// 0 if headers carry no clock.
+    clock_mask: u32,
+    /// The layout, if times can be corrected by it: not with payloads, which have no clock.
+    pub(super) correctable: Option<ClockLayout>,
     pub(super) base_bits: Option<u8>,
 }
 
@@ -54,10 +57,25 @@ impl Table {
             others: map.ids().skip(run.len()).map(|id| (id, meaning(id))).collect(),
             first,
             run,
-            clock: map.clock(),
-            correctable: map.clock().is_some() && !map.has_payloads(),
+            clock_mask: map.clock().map_or(0, ClockLayout::clock_mask),
+            correctable: map.clock().filter(|_| !map.has_payloads()),
             base_bits,
         }
+    }
+
+    /// The ID in a header that carries a clock: an exit, or one that has an ID of the map once the
+    /// clock is cleared. Numeric enters and points are not packed, and may use all 30 bits.
+    #[inline(always)]
+    pub(super) fn packed_id(&self, header: Record) -> Option<MarkerId> {
+        if self.clock_mask == 0 || header.immediate {
+            return None;
+        }
+        let bare = header.word & !self.clock_mask;
+        let (is_exit, id) = (bare == Marker::Exit.encode(), MarkerId::of_word(bare));
+        // Waves interleave, so a branch on the kind of marker would often be mispredicted.
+        let place = select_unpredictable(is_exit, 0, id.get().wrapping_sub(self.first));
+        ((place as usize) < self.run.len() || is_exit || self.others.contains_key(&id))
+            .then_some(id)
     }
 
     #[inline]

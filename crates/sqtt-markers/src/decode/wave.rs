@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 
-use super::clock::Sample;
 use super::table::{Meaning, Table};
 use super::{AddressBlock, Calibration, Event, KernelId, Record, Report, Wave};
 use crate::wire::{Marker, MarkerId};
@@ -91,24 +90,25 @@ impl<'c> SlotState<'c> {
             }
             return;
         }
-        let (marker, time) = self.header(record, shared);
+        let (id, time) = self.header(record, shared);
         if !self.started {
             self.start(time, shared);
         }
         // A corrected time never overtakes an uncorrected one: a wave's words are in program order.
         self.now = self.now.max(time);
-        let id = match marker {
+        // The flags are read from the word as it came, so that this branch does not wait for the map.
+        let marker = Marker::decode(record.word);
+        match marker {
             Marker::Nop => return,
             Marker::Exit => return self.exit(false, shared),
-            Marker::Point(id) => id,
-            Marker::Enter(id) | Marker::Switch(id) => {
+            Marker::Point(_) => {}
+            Marker::Enter(_) | Marker::Switch(_) => {
                 if matches!(marker, Marker::Switch(_)) {
                     self.exit(false, shared);
                 }
                 self.enter(id, shared);
-                id
             }
-        };
+        }
         let meaning = self.meaning(id, &mut shared.report);
         if meaning.payload_words > 0 {
             self.pending = Some(Pending { id, meaning });
@@ -141,29 +141,29 @@ impl<'c> SlotState<'c> {
         (shared.sink)(&self.wave, Event::Start { time: self.now });
     }
 
-    /// The marker in a header, and when it was sent.
+    /// The ID in a header, and when it was sent.
     #[inline(always)]
-    pub(super) fn header<F>(&mut self, record: Record, shared: &mut Shared<F>) -> (Marker, i64) {
-        let plain = (Marker::decode(record.word), record.time);
-        let Some(layout) = self.table.clock.filter(|_| !record.immediate) else { return plain };
-        // Numeric enters and points are not packed, and may use all 30 bits.
-        let bare = record.word & !layout.clock_mask();
-        if bare != Marker::Exit.encode() && self.table.meaning(MarkerId::of_word(bare)).is_none() {
-            return plain;
-        }
-        let (marker, clock) = layout.unpack(record.word);
-        if !self.table.correctable {
-            return (marker, record.time);
-        }
-        let sample = Sample { slot: record.slot, layout, arrival: record.time, clock };
-        let domain = shared.calibration.domain(&mut self.domain, sample);
+    fn header<F>(&mut self, record: Record, shared: &mut Shared<F>) -> (MarkerId, i64) {
+        let Some(id) = self.table.packed_id(record) else {
+            return (MarkerId::of_word(record.word), record.time);
+        };
+        let Some(layout) = self.table.correctable else { return (id, record.time) };
+        let domain = shared.calibration.domain(&mut self.domain, record, layout);
         if !shared.calibrated {
-            domain.observe(sample);
-            return (marker, record.time);
+            domain.observe(record);
+            return (id, record.time);
         }
-        let late = domain.lateness(sample);
+        let late = domain.lateness(record);
         shared.report.corrected_times += u64::from(late > 0);
-        (marker, record.time.saturating_sub(late))
+        (id, record.time.saturating_sub(late))
+    }
+
+    /// Only calibrates. Few headers change the calibration, so that is asked first.
+    #[inline(always)]
+    pub(super) fn sample_clock<F>(&mut self, header: Record, shared: &mut Shared<F>) {
+        if !self.domain.is_some_and(|domain| shared.calibration.covers(domain, header)) {
+            self.header(header, shared);
+        }
     }
 
     #[inline]
