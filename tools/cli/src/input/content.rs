@@ -25,6 +25,14 @@ impl Content {
         Self::of_wanted(path, |_| true)
     }
 
+    /// For a path that the user did not type, which must not make us wait on a FIFO or a device.
+    pub(crate) fn of_regular(path: &Path) -> io::Result<Self> {
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
+        }
+        Self::of(path)
+    }
+
     /// Stops after the first bytes if `wanted` rejects them.
     pub(crate) fn of_wanted(path: &Path, wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Self> {
         let mut file = File::open(path)?;
@@ -41,6 +49,21 @@ impl Content {
             file.read_to_end(&mut bytes)?;
         }
         Ok(Self::Read(bytes))
+    }
+
+    /// The bytes after any byte order mark.
+    pub(crate) fn without_bom(&self) -> &[u8] {
+        self.strip_prefix("\u{feff}".as_bytes()).unwrap_or(self)
+    }
+
+    /// Takes the pages that have been read out of this process's memory.
+    pub(crate) fn release_pages(&self) {
+        #[cfg(unix)]
+        if let Self::Mapped(map) = self {
+            #[expect(unsafe_code, reason = "no safe call releases mapped pages")]
+            // SAFETY: The map is shared and read-only, so a page that is read again has the same bytes.
+            let _ = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        }
     }
 }
 

@@ -9,7 +9,7 @@ mod text;
 
 use std::io::{self, Write};
 
-pub(crate) use self::file::{Existing, write_file};
+pub(crate) use self::file::{Draft, Existing, write_file};
 pub(crate) use self::json::JsonRow;
 pub(crate) use self::names::Names;
 pub(crate) use self::rows::Rows;

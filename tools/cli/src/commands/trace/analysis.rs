@@ -85,21 +85,19 @@ impl Analysis {
         let mut decoder =
             decoder.with_schedule(&engine.schedule).with_assumed_kernel(run.assumed_kernel);
         let report = if feed == Feed::Streamed {
-            read(
-                engine,
-                progress,
-                &mut self.notes,
-                #[inline(always)]
-                |record| match decoder.record(record) {
-                    Ok(()) => ControlFlow::Continue(()),
-                    Err(_) => ControlFlow::Break(()),
-                },
-            )?;
+            read(engine, progress, &mut self.notes, |batch| {
+                for &record in batch {
+                    if decoder.record(record).is_err() {
+                        return ControlFlow::Break(());
+                    }
+                }
+                ControlFlow::Continue(())
+            })?;
             decoder.finish()
         } else {
             let mut records = Vec::new();
-            read(engine, progress, &mut self.notes, |record| {
-                records.push(record);
+            read(engine, progress, &mut self.notes, |batch| {
+                records.extend_from_slice(batch);
                 ControlFlow::Continue(())
             })?;
             decoder.decode_all(&mut records)
@@ -114,7 +112,7 @@ fn read(
     engine: &Engine,
     progress: &ProgressBar,
     notes: &mut Notes,
-    mut take: impl FnMut(Record) -> ControlFlow<()>,
+    mut take: impl FnMut(&[Record]) -> ControlFlow<()>,
 ) -> Result<(), Unsorted> {
     for file in &engine.files {
         match file.read(progress, &mut take) {

@@ -106,9 +106,15 @@ pub(super) fn doubts(capture: &Capture, analysis: &Analysis, damaged: bool) -> V
     let unknown = report.unknown_examples.iter().filter(|(kernel, _)| !unmapped.contains(kernel));
     let unknown: Vec<_> = unknown.map(|(_, id)| format!("event#{id}")).collect();
     if !unknown.is_empty() {
+        let cause = if capture.objects.is_empty() {
+            ", or they carry a packed clock that code.json does not describe: give the program with \
+             --binary"
+        } else {
+            ""
+        };
         doubts.push(format!(
             "markers whose ID is not in the function map: {}, such as {}. They are numeric markers, \
-             or the map is from another build",
+             or the map is from another build{cause}",
             report.unknown_ids,
             unknown.join(", ")
         ));
@@ -117,11 +123,22 @@ pub(super) fn doubts(capture: &Capture, analysis: &Analysis, damaged: bool) -> V
         let count = report.ambiguous_ids;
         doubts.push(format!("markers shown as ambiguous#ID: {count}. {COLLISION_ADVICE}"));
     }
+    let has_launches = report.launches > 0;
+    if !has_launches {
+        doubts.push(
+            "no occupancy.json lists any launch, so each wave slot counts as one wave, from its first \
+             record to its last"
+                .into(),
+        );
+    }
     let losses = [
         (report.orphan_exits, "exits without an enter"),
         (report.unclosed_scopes, "scopes still open at the end of their wave"),
         (report.short_blocks, "payloads cut short"),
-        (report.unlaunched_waves, "waves whose launch is not in the trace"),
+        (
+            if has_launches { report.unlaunched_waves } else { 0 },
+            "waves whose launch is not in the trace",
+        ),
     ];
     let losses = losses.iter().filter(|(count, _)| *count > 0);
     let losses: Vec<_> = losses.map(|(count, what)| format!("{what}: {count}")).collect();

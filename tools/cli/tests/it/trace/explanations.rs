@@ -122,3 +122,19 @@ fn a_manifest_cannot_name_a_file_outside_its_folder() {
     );
     assert_says(&capture, 2, &format!("{RUN}/outside.json"));
 }
+
+#[test]
+fn a_missing_occupancy_file_is_not_blamed_on_the_buffer() {
+    let capture = Capture::new();
+    fs::remove_file(capture.in_run("occupancy.json")).unwrap();
+    assert_says(&capture, 0, "no occupancy.json lists any launch");
+    assert!(!capture.trace(&[]).stderr.contains("--att-buffer-size"));
+}
+
+#[test]
+fn a_packed_clock_without_its_layout() {
+    let capture = Capture::new();
+    capture.set_names(json!([[2, 0, "K", KERNEL, "", 0], [2, 1, "U", "s", "", 0]]));
+    capture.set_records(&[&[(110, 5 << 20 | 6), (150, 7 << 20 | 1)]]);
+    assert_says(&capture, 0, "a packed clock that code.json does not describe");
+}

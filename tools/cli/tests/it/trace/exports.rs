@@ -115,3 +115,21 @@ fn addresses_keep_their_lanes_and_source_line() {
     assert_eq!((&event["se"], &event["lanes"]), (&json!(0), &json!([0, 1, 2, 3, 63])));
     assert_eq!(event["addresses"][4], "0x7f0000000fc0");
 }
+
+#[test]
+fn two_outputs_cannot_share_a_file() {
+    let capture = Capture::new();
+    let outcome = capture.trace(&["--folded", "out", "--events", "./out"]);
+    assert_eq!(outcome.status, 2);
+    assert!(outcome.stderr.contains("out is given for two outputs"), "{}", outcome.stderr);
+    assert!(!capture.path("out").exists());
+}
+
+#[test]
+fn a_name_that_ends_like_an_annotation_is_drawn_whole() {
+    let capture = Capture::new();
+    capture.set_names(json!([[2, 0, "K", KERNEL, "", 0], [2, 1, "U", "sum_[i]", "", 0]]));
+    capture.set_records(&[&[(110, 6), (200, 1)]]);
+    capture.trace(&["--flamegraph", "out.svg"]).clean();
+    assert!(capture.text("out.svg").contains("<title>sum_[i]_ (90 cycles"));
+}

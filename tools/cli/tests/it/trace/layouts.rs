@@ -156,3 +156,14 @@ fn packed_clocks_correct_the_times() {
     capture.set_records(&[&[(5000, 0x020 << 20 | 6), (5400, 0x030 << 20 | 1)]]);
     assert!(capture.scopes().contains(&"s 1 271 271".into()));
 }
+
+#[test]
+fn a_long_file_loses_no_record_in_any_order() {
+    let capture = Capture::new();
+    let mut words = Vec::from_iter((0..2500).flat_map(|n| [(110 + 4 * n, 10), (113 + 4 * n, 1)]));
+    for _ in 0..2 {
+        capture.set_records(&[&words]);
+        assert_eq!(capture.scopes()[0], "tile 2500 7500 7500");
+        words.swap(3000, 3001);
+    }
+}

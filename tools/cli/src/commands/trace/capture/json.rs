@@ -9,13 +9,13 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::file;
 use crate::commands::trace::notes::Notes;
+use crate::input::Content;
 
 /// Reads a file that a trace can do without. If it is there but damaged, that is an error.
 pub(super) fn read_optional<T: DeserializeOwned + Default>(path: &Path, notes: &mut Notes) -> T {
-    let read =
-        file::open(path).and_then(|content| Ok(serde_json::from_slice(file::json_text(&content))?));
+    let read = Content::of_regular(path)
+        .and_then(|content| Ok(serde_json::from_slice(content.without_bom())?));
     read.unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::NotFound {
             notes.error(path, error);

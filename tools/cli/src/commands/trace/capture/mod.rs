@@ -1,7 +1,6 @@
 //! The output directory of `rocprofv3 --att`.
 
 mod code;
-mod file;
 mod json;
 mod kernels;
 mod layout;
@@ -27,6 +26,7 @@ pub(super) use self::shaderdata::Shaderdata;
 pub(super) use self::timeline::{Realtime, Timeline};
 use super::notes::Notes;
 use crate::commands::markers::read_map;
+use crate::input::Content;
 
 /// All of a capture but its records, which stay in their files.
 pub(super) struct Capture {
@@ -164,7 +164,7 @@ impl Capture {
             return Some(known);
         }
         let mut read = || {
-            let content = file::open(path)?;
+            let content = Content::of_regular(path)?;
             let object = CodeObject::parse(&content)?;
             let map = read_map(&object, |problem| notes.warn(path, problem))?;
             anyhow::Ok(

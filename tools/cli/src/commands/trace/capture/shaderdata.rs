@@ -9,13 +9,17 @@ use indicatif::ProgressBar;
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::file;
 use super::json::Columns;
 use crate::input::Content;
 
 const SCHEMA: [&str; 6] = ["time", "value", "cu", "simd", "wave_id", "flags"];
+/// Records are handed on in batches, since parsing and decoding are each faster in a loop of their own.
+const BATCH: usize = 1 << 10;
 /// How many records are read between two looks at memory and the progress bar.
-const BATCH: u64 = 1 << 18;
+const CHECKPOINT: u64 = 1 << 18;
+
+/// Takes the next records, and may stop the reading.
+type Take<'a> = &'a mut dyn FnMut(&[Record]) -> ControlFlow<()>;
 
 /// One file of records.
 pub(crate) struct Shaderdata {
@@ -25,13 +29,13 @@ pub(crate) struct Shaderdata {
 }
 
 impl Shaderdata {
-    /// Hands each record to `take` until it breaks, and moves `progress` on by the file's size.
+    /// Hands the records to `take` until it breaks, and moves `progress` on by the file's size.
     pub(crate) fn read(
         &self,
         progress: &ProgressBar,
-        take: &mut impl FnMut(Record) -> ControlFlow<()>,
+        take: Take<'_>,
     ) -> io::Result<ControlFlow<()>> {
-        let content = file::open(&self.path)?;
+        let content = Content::of_regular(&self.path)?;
         let start = progress.position();
         let mut reader = Reader {
             source: self,
@@ -39,30 +43,36 @@ impl Shaderdata {
             progress,
             start,
             take,
+            batch: Vec::with_capacity(BATCH),
             stated: None,
             stopped: false,
         };
-        let mut parser = serde_json::Deserializer::from_slice(file::json_text(&content));
+        let mut parser = serde_json::Deserializer::from_slice(content.without_bom());
         let result = parser.deserialize_map(Document(&mut reader)).and_then(|()| parser.end());
         progress.set_position(start + self.size);
-        if reader.stopped { Ok(ControlFlow::Break(())) } else { Ok(ControlFlow::Continue(result?)) }
+        // Records that come before any damage still count.
+        if reader.stopped || (reader.take)(&reader.batch).is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        Ok(ControlFlow::Continue(result?))
     }
 }
 
-struct Reader<'a, F> {
+struct Reader<'a> {
     source: &'a Shaderdata,
     content: &'a Content,
     progress: &'a ProgressBar,
     start: u64,
-    take: &'a mut F,
+    take: Take<'a>,
+    batch: Vec<Record>,
     stated: Option<u64>,
     stopped: bool,
 }
 
-impl<F> Reader<'_, F> {
+impl Reader<'_> {
     #[cold]
-    fn finish_batch(&self, records: u64) {
-        file::release_pages(self.content);
+    fn checkpoint(&self, records: u64) {
+        self.content.release_pages();
         if let Some(stated) = self.stated {
             let share = (records as f64 / stated as f64).min(1.0);
             self.progress.set_position(self.start + (share * self.source.size as f64) as u64);
@@ -71,9 +81,9 @@ impl<F> Reader<'_, F> {
 }
 
 /// The file's outermost object.
-struct Document<'r, 'a, F>(&'r mut Reader<'a, F>);
+struct Document<'r, 'a>(&'r mut Reader<'a>);
 
-impl<'de, F: FnMut(Record) -> ControlFlow<()>> Visitor<'de> for Document<'_, '_, F> {
+impl<'de> Visitor<'de> for Document<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -106,7 +116,7 @@ impl<'de, F: FnMut(Record) -> ControlFlow<()>> Visitor<'de> for Document<'_, '_,
     }
 }
 
-impl<'de, F: FnMut(Record) -> ControlFlow<()>> DeserializeSeed<'de> for &mut Reader<'_, F> {
+impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
     type Value = u64;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u64, D::Error> {
@@ -114,7 +124,7 @@ impl<'de, F: FnMut(Record) -> ControlFlow<()>> DeserializeSeed<'de> for &mut Rea
     }
 }
 
-impl<'de, F: FnMut(Record) -> ControlFlow<()>> Visitor<'de> for &mut Reader<'_, F> {
+impl<'de> Visitor<'de> for &mut Reader<'_> {
     type Value = u64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -127,13 +137,17 @@ impl<'de, F: FnMut(Record) -> ControlFlow<()>> Visitor<'de> for &mut Reader<'_, 
             let (time, value, cu, simd, wave, flags) = row;
             // The word is the low half of the value.
             let record = Record::new(time, Slot { engine, cu, simd, wave }, value as u32);
-            if (self.take)(record.with_flags(flags)).is_break() {
-                self.stopped = true;
-                return Err(A::Error::custom("stopped"));
+            self.batch.push(record.with_flags(flags));
+            if self.batch.len() == BATCH {
+                if (self.take)(&self.batch).is_break() {
+                    self.stopped = true;
+                    return Err(A::Error::custom("stopped"));
+                }
+                self.batch.clear();
             }
             count += 1;
-            if count % BATCH == 0 {
-                self.finish_batch(count);
+            if count % CHECKPOINT == 0 {
+                self.checkpoint(count);
             }
         }
         Ok(count)

@@ -1,19 +1,20 @@
 //! The files that `gfxkit trace` writes.
 
 mod events;
-mod file;
 mod perfetto;
 mod stacks;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use gfxkit::markers::decode::{Event, Profile, Wave};
 
-use self::file::Draft;
 use self::perfetto::Perfetto;
 use super::capture::{Realtime, Run, Timeline};
 use super::names::Names;
 use super::notes::Notes;
+use crate::output::Draft;
 
 /// At this rate, a nanosecond in the timeline is a cycle.
 const CYCLES_AS_NANOSECONDS: f64 = 1000.0;
@@ -61,6 +62,12 @@ pub(super) struct Exports<'a> {
 
 impl<'a> Exports<'a> {
     pub(super) fn create(outputs: &'a Outputs, names: Names<'a>) -> anyhow::Result<Self> {
+        let paths = [&outputs.perfetto, &outputs.events, &outputs.folded, &outputs.flamegraph];
+        let mut taken = HashSet::new();
+        for path in paths.into_iter().flatten() {
+            let is_new = taken.insert(std::path::absolute(path)?);
+            ensure!(is_new, "{} is given for two outputs: each needs its own file", path.display());
+        }
         let create = |path: &Option<PathBuf>| path.as_deref().map(Draft::create).transpose();
         let perfetto = create(&outputs.perfetto)?.map(|mut file| {
             file.write(perfetto::write_head);

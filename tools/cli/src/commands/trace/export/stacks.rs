@@ -31,11 +31,14 @@ pub(super) fn folded(profile: &Profile, names: Names<'_>) -> Vec<String> {
     weighty.map(|(stack, cycles)| format!("{stack} {cycles}")).collect()
 }
 
-/// The format has no escapes: `;` ends a frame, `# ` starts a comment, and a last word that is a
-/// number is taken for a second weight.
+/// The format has no escapes: `;` ends a frame, `# ` starts a comment, an ending such as `_[i]` is
+/// an annotation that is not drawn, and a last word that is a number is taken for a second weight.
 fn frame_name(name: &str) -> String {
     let name = escape(name.trim()).replace(';', ",").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     let name = name.strip_prefix("# ").map(|rest| format!("#_{rest}")).unwrap_or(name);
+    if ["_[k]", "_[w]", "_[i]", "_[j]"].iter().any(|annotation| name.ends_with(annotation)) {
+        return name + "_";
+    }
     match name.rsplit_once(' ') {
         Some((head, last)) if last.chars().all(|c| c.is_ascii_digit() || "+.".contains(c)) => {
             format!("{head}_{last}")
