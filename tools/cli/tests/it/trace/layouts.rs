@@ -155,6 +155,8 @@ fn packed_clocks_correct_the_times() {
     capture.save("code.json", json!({"sqtt_funcmap": rows, "sqtt_funcmap_layout": [[2, 12, 4]]}));
     capture.set_records(&[&[(5000, 0x020 << 20 | 6), (5400, 0x030 << 20 | 1)]]);
     assert!(capture.scopes().contains(&"s 1 271 271".into()));
+    capture.set_records(&[&[(5400, 0x030 << 20 | 1), (5000, 0x020 << 20 | 6)]]);
+    assert!(capture.scopes().contains(&"s 1 271 271".into()));
 }
 
 #[test]
