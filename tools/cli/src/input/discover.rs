@@ -34,12 +34,26 @@ impl File {
     }
 }
 
-/// The files under `paths`, each real one once, and the places of the paths that are directories.
-pub(super) fn files(paths: &[PathBuf], report: &Report) -> (Vec<File>, Vec<(usize, PathBuf)>) {
+/// How often a real file is read, however many names lead to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Once {
+    InAll,
+    ForEachPath,
+}
+
+/// The files under `paths`, and the places of the paths that are directories.
+pub(super) fn files(
+    paths: &[PathBuf],
+    once: Once,
+    report: &Report,
+) -> (Vec<File>, Vec<(usize, PathBuf)>) {
     let mut search = Search { files: Vec::new(), seen: HashSet::new(), root: 0, report };
     let mut directories = Vec::new();
     for (root, path) in paths.iter().enumerate() {
         search.root = root;
+        if once == Once::ForEachPath {
+            search.seen = HashSet::new();
+        }
         match (
             path.to_str().map_or(Err(UriError::NotAUri), str::parse::<CodeObjectUri>),
             path.metadata(),

@@ -17,6 +17,7 @@ use gfxkit::codeobj::Limits;
 
 pub(crate) use self::content::Content;
 pub(crate) use self::discover::File;
+use self::discover::Once;
 pub(crate) use self::faults::Faults;
 pub(crate) use self::filter::{Filter, parse_device};
 pub(crate) use self::open::Files;
@@ -49,13 +50,22 @@ impl Inputs {
     pub(crate) fn discover<'r>(&self, report: &'r Report) -> Files<'r> {
         self.reading.discover(&self.paths, report)
     }
+
+    /// For a command that judges each path by itself, so that a file under two counts for both.
+    pub(crate) fn discover_apart<'r>(&self, report: &'r Report) -> Files<'r> {
+        self.reading.files(&self.paths, Once::ForEachPath, report)
+    }
 }
 
 impl Reading {
     pub(crate) fn discover<'r>(self, paths: &[PathBuf], report: &'r Report) -> Files<'r> {
+        self.files(paths, Once::InAll, report)
+    }
+
+    fn files<'r>(self, paths: &[PathBuf], once: Once, report: &'r Report) -> Files<'r> {
         let mut limits = Limits::default();
         limits.expanded_size = self.max_expanded.saturating_mul(1 << 20);
-        let (files, directories) = discover::files(paths, report);
+        let (files, directories) = discover::files(paths, once, report);
         Files { files, directories, limits, scan: self.scan, report }
     }
 }

@@ -105,6 +105,14 @@ fn loose_code_is_one_set_for_each_path_or_python_package() {
 }
 
 #[test]
+fn a_file_under_two_paths_counts_for_both() {
+    let root =
+        tree(&[("p/gfx942/a.co", fixture("small.hsaco")), ("p/gfx1030/a.co", fixture("v5.hsaco"))]);
+    let outcome = check_in(root.path(), "-d gfx942 p/gfx942 p").clean();
+    assert_eq!(answers(&outcome).iter().filter(|it| it.starts_with("yes ")).count(), 2);
+}
+
+#[test]
 fn a_kpack_archive_in_a_directory_is_data_for_its_library() {
     let names = ["libdemo-split.so", "kpack/demo-gfx9.kpack", "kpack/demo-gfx1100.kpack"];
     let root = tree(&names.map(|name| (name, fixture(name))));

@@ -31,7 +31,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, report: &Report) -> anyhow::Result<()> {
     let devices = devices::choose(&args.device, &args.sysfs, report)?;
-    let files = args.inputs.discover(report);
+    let files = args.inputs.discover_apart(report);
     let subjects = survey::subjects(&files, &args.inputs.paths, &devices, report)?;
     // The status is settled before anything is printed, since stdout may close early.
     if subjects.iter().flat_map(|it| &it.verdicts).any(|verdict| verdict.runs() == Runs::No) {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use gfxkit::target::OccupancyModel;
 use gfxkit::{Kernel, Launch, Module};
+use rayon::prelude::*;
 
 use self::sort::{SortKey, Sorted};
 use crate::input::{Faults, File, Filter, Inputs};
@@ -146,6 +147,7 @@ impl<'a> Listing<'a> {
         let bundle = module.entry().expect("it came from a file").bundle();
         let target = module.target().map(|target| target.to_string());
         let place = Place { file, bundle, target: target.as_deref() };
+        self.demangle_ahead(module);
         let mut listed = Listed::default();
         for kernel in module.kernels() {
             let Some(kernel) = faults.check(kernel.as_ref()) else { continue };
@@ -169,6 +171,18 @@ impl<'a> Listing<'a> {
             }
         }
         listed
+    }
+
+    /// One thread lists a code object, so in a huge one the others would have nothing to do.
+    fn demangle_ahead(&self, module: &Module<'_>) {
+        const HUGE_METADATA: usize = 4 << 20;
+        let Args { style, demangle, name, spills, .. } = self.args;
+        let needs_all = !spills && (!style.json || *demangle || !name.is_empty());
+        let size: usize = module.metadata().notes().iter().map(|note| note.payload().len()).sum();
+        if needs_all && size > HUGE_METADATA {
+            let kernels: Vec<_> = module.metadata().names().flatten().collect();
+            kernels.par_iter().for_each(|kernel| drop(self.names.demangled(&kernel.name)));
+        }
     }
 
     fn keeps(&self, kernel: &Kernel<'_>) -> bool {
