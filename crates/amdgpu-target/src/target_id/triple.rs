@@ -101,9 +101,12 @@ impl FromStr for OffloadTarget {
 /// Old names have no environment field, and processors and features hold dashes too, so the only
 /// sign that the field is there is that the text does not begin with a processor.
 fn skip_environment(rest: &str) -> &str {
+    let (name, features) = split_features(rest);
+    // No environment has features, so they must not be skipped with a misspelt processor.
+    let first_has_features = !features.is_empty() && !name.contains('-');
     if let Some(id) = rest.strip_prefix('-') {
         id
-    } else if rest.starts_with("gfx") || split_features(rest).0.parse::<Processor>().is_ok() {
+    } else if rest.starts_with("gfx") || first_has_features || name.parse::<Processor>().is_ok() {
         rest
     } else {
         rest.split_once('-').map_or("", |(_environment, id)| id)

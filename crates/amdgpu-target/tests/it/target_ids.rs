@@ -28,6 +28,7 @@ fn every_spelling_gives_the_canonical_form() {
         ("amdgpu9.0a-amd-amdhsa--", "gfx90a"),
         ("amdgpu9.4-amd-amdhsa", "gfx9-4-generic"),
         ("amdgpu9.42-amd-amdhsa--:xnack+", "gfx942:xnack+"),
+        ("amdgpu9.42-amd-amdhsa-:xnack-", "gfx942:xnack-"),
         ("amdgpu9", "gfx9-generic"),
         ("amdgpu12.50s", "gfx1250-strict"),
         ("amdgpu13.10", "gfx1310"),
@@ -63,6 +64,7 @@ fn errors_name_the_cause() {
         ("gfx10-3-generik", "\"gfx10-3-generik\" is not a processor name"),
         ("amdgcn-amd-amdhsa--", "names no processor"),
         ("amdgcn-amd-amdhsa--gfx\x1b[2J", "\"gfx\\u{1b}[2J\" is not"),
+        ("amdgpu9.42-amd-amdhsa-GFX942:xnack+", "\"GFX942\" is not a processor name"),
         ("nvptx64-nvidia-cuda--sm_90", "is not an AMD GPU processor"),
     ] {
         let error = text.parse::<TargetId>().unwrap_err().to_string();
