@@ -46,7 +46,7 @@ fn read_kernel(kernel: &Kernel<'_>) {
         };
         for launch in [stated, extreme] {
             keep(kernel.occupancy(&launch));
-            kernel.savings(&launch).map(print);
+            kernel.savings(&launch).into_iter().for_each(print);
         }
     }
     let Some(processor) = kernel.target().map(|target| target.processor()) else { return };

@@ -37,7 +37,7 @@ fn read_binary(discovery: &Discovery<'_>) {
     }
     debug((ok(discovery.harvest()), ok(discovery.vcn_info())));
     debug((ok(discovery.mall_info()), ok(discovery.nps_info())));
-    ok(discovery.table()).map(read_table);
+    ok(discovery.table()).into_iter().for_each(read_table);
 }
 
 fn read_table(table: BaseTable) {

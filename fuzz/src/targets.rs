@@ -22,13 +22,14 @@ pub fn target_ids(data: &[u8]) {
     }
     let Ok(text) = str::from_utf8(data) else { return };
     round_trip::<Processor>(text);
-    round_trip::<GfxVersion>(text).and_then(Processor::from_version).map(print);
-    round_trip::<GcVersion>(text).and_then(Processor::from_gc_version).map(print);
+    keep(round_trip::<GfxVersion>(text).and_then(Processor::from_version));
+    keep(round_trip::<GcVersion>(text).and_then(Processor::from_gc_version));
     keep(round_trip::<CodeObjectUri>(text).map(|uri| ok(uri.select(data))));
     keep((ok(text.parse::<OffloadTarget>()), EntryId::parse(text)));
     let (strict, lenient) = (round_trip::<TargetId>(text), ok(TargetId::parse_lenient(text)));
-    assert!(strict.is_none() || strict == lenient);
-    lenient.map(read_target);
+    // In a triple, `Fiji` is an environment to one and a processor to the other.
+    assert!(strict.is_none() || strict == lenient || text != text.trim().to_ascii_lowercase());
+    lenient.into_iter().for_each(read_target);
 
     let (environment, nodes) = text.split_once('\0').unwrap_or(("", text));
     let devices = kfd_devices((0..).zip(nodes.split('\0')), pairs(environment, '\n'));
