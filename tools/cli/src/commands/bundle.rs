@@ -1,5 +1,6 @@
 //! `gfxkit bundle`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -9,7 +10,7 @@ use gfxkit::codeobj::{Binary, BundleFormat, BundleWriter, Method};
 use gfxkit::target::{OffloadTarget, TargetId};
 
 use crate::input::Content;
-use crate::output::{Existing, write_file};
+use crate::output::{Draft, Existing};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -70,7 +71,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         Some(Compression::Zstd) => writer.compressed(Method::Zstd, version)?,
         Some(Compression::Zlib) => writer.compressed(Method::Zlib, version)?,
     };
-    write_file(&args.output, &bundle, args.existing)
+    let mut draft = Draft::create(&args.output)?;
+    draft.write(|out| out.write_all(&bundle));
+    draft.keep()
 }
 
 fn read(argument: &Path) -> anyhow::Result<Input> {

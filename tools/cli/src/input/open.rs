@@ -84,13 +84,12 @@ impl Files<'_> {
         file: &File,
         owner: &'d Owner,
     ) -> anyhow::Result<Option<(Binary<'d>, Vec<String>)>> {
-        let wanted = |start: &[u8]| self.scan || file.part.is_some() || Format::of(start).is_some();
-        // A URI can come from a log, so it must not make us wait on a FIFO.
-        anyhow::ensure!(
-            file.part.is_none() || file.path.metadata()?.is_file(),
-            "not a regular file"
-        );
-        let content = Content::of_wanted(&file.path, wanted)?;
+        let wanted = |start: &[u8]| self.scan || Format::of(start).is_some();
+        let content = match file.part {
+            // A URI can come from a log.
+            Some(_) => Content::of_regular(&file.path)?,
+            None => Content::of_wanted(&file.path, wanted)?,
+        };
         let mut bytes: &[u8] = owner.content.get_or_init(|| content);
         if !file.is_named && !wanted(bytes) {
             return Ok(None);

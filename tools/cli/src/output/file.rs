@@ -17,11 +17,19 @@ pub(crate) struct Existing {
     force: bool,
 }
 
-/// Writes under a temporary name first, so that a failure leaves nothing under the final one.
-pub(crate) fn write_file(path: &Path, content: &[u8], existing: Existing) -> anyhow::Result<()> {
-    if !existing.force && path.symlink_metadata().is_ok() {
-        bail!("{} exists; pass --force to replace it", path.display());
+impl Existing {
+    pub(crate) fn allow(self, path: &Path) -> anyhow::Result<()> {
+        if !self.force && path.symlink_metadata().is_ok() {
+            bail!("{} exists; pass --force to replace it", path.display());
+        }
+        Ok(())
     }
+}
+
+/// Writes under a temporary name first, so that a failure leaves nothing under the final one.
+/// This is for names that we chose: a link is replaced, so that nothing lands outside the folder.
+pub(crate) fn write_file(path: &Path, content: &[u8], existing: Existing) -> anyhow::Result<()> {
+    existing.allow(path)?;
     let write = || -> io::Result<()> {
         let mut file = temporary_beside(path)?;
         file.as_file_mut().write_all(content)?;
@@ -35,7 +43,7 @@ pub(crate) fn write_file(path: &Path, content: &[u8], existing: Existing) -> any
     write().with_context(|| cannot_write(path))
 }
 
-/// A file that is too large to prepare in memory. It gets its name only when it is
+/// An output that the user named. It gets its name only when it is
 /// [kept](Self::keep), so a failure leaves an earlier file as it was.
 pub(crate) struct Draft {
     out: BufWriter<NamedTempFile>,

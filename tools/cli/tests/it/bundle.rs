@@ -39,6 +39,18 @@ fn it_takes_code_objects_bundles_and_named_payloads() {
     assert_eq!(rows(["ls", output.to_str().unwrap()]), listed);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_a_link_is_written_through_and_only_with_force() {
+    let folder = tempfile::tempdir().unwrap();
+    let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    assert_eq!(Outcome::of(command().args(["bundle", "plain.hipfb", "-o"]).arg(&link)).status, 2);
+    assert!(!target.exists());
+    bundle(&link, &["plain.hipfb"]).clean();
+    assert!(link.is_symlink() && read(&target) == fixture("plain.hipfb"));
+}
+
 #[test]
 #[ignore = "needs LLVM 22"]
 fn clangs_bundler_unbundles_every_form() {
