@@ -20,7 +20,7 @@ pub fn function_maps(data: &[u8]) {
     keep((map.kernels().count(), map.has_payloads()));
     let (read, problems) = FuncMap::parse(&map.to_bytes());
     // Units that disagree cannot be written as one.
-    if !map.is_empty() && map.collisions().next().is_none() && one_wave_size(&map) {
+    if !map.is_empty() && map.collisions().next().is_none() {
         assert_eq!(problems, []);
         assert_eq!(HashSet::<_>::from_iter(read.rows()), HashSet::from_iter(map.rows()));
         assert_eq!(read.clock(), map.clock());
@@ -33,10 +33,6 @@ pub fn function_maps(data: &[u8]) {
         config.warnings().for_each(print);
         assert_eq!(Config::from_pairs(pairs(&config.to_string(), ' ')).unwrap(), config);
     }
-}
-
-fn one_wave_size(map: &FuncMap) -> bool {
-    map.rows().iter().filter_map(|row| row.wave_size()).all(|size| Some(size) == map.wave_size())
 }
 
 /// A function map, a byte 0xFF, and then eight bytes for each step of a trace: what happens, the

@@ -1,6 +1,6 @@
 //! From the section's text to a map.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -100,6 +100,8 @@ struct Unit {
     latest: BTreeMap<MarkerId, usize>,
     /// Payload counts that came before their row, with their lines.
     early_counts: BTreeMap<MarkerId, (u32, usize)>,
+    /// The rows whose payload count is stated, even as 0.
+    counted: BTreeSet<usize>,
     wave: Option<WaveSize>,
 }
 
@@ -127,7 +129,10 @@ impl Reader {
     fn marker(&mut self, kind: RowKind, text: &str) -> Result<(), ProblemKind> {
         let (id, rest) = split_id(text)?;
         let mut row = named(kind, Some(id), rest)?;
-        row.payload_words = self.unit.early_counts.remove(&id).map_or(0, |(words, _)| words);
+        if let Some((words, _)) = self.unit.early_counts.remove(&id) {
+            row.payload_words = words;
+            self.unit.counted.insert(self.unit.rows.len());
+        }
         self.unit.latest.insert(id, self.unit.rows.len());
         self.unit.rows.push(row);
         Ok(())
@@ -137,7 +142,10 @@ impl Reader {
         let (id, pairs) = split_id(text)?;
         let Some(words) = value(pairs, PAYLOAD_KEY)? else { return Ok(()) };
         match self.unit.latest.get(&id) {
-            Some(&index) => self.unit.rows[index].payload_words = words,
+            Some(&index) => {
+                self.unit.rows[index].payload_words = words;
+                self.unit.counted.insert(index);
+            }
             None => _ = self.unit.early_counts.insert(id, (words, self.line)),
         }
         Ok(())
@@ -159,17 +167,20 @@ impl Reader {
         for (id, (_, line)) in unit.early_counts {
             self.problems.push(Problem { line, kind: ProblemKind::PayloadWithoutRow(id) });
         }
-        self.map.extend(unit.rows.into_iter().map(|row| classify_point(row, unit.wave)));
+        for (index, row) in unit.rows.into_iter().enumerate() {
+            let implied_wave = unit.wave.filter(|_| !unit.counted.contains(&index));
+            self.map.push(classify_point(row, implied_wave));
+        }
     }
 }
 
 /// A point is an address site only if its payload is a block: a name alone can be the programmer's.
-fn classify_point(mut row: Row, unit_wave: Option<WaveSize>) -> Row {
+fn classify_point(mut row: Row, implied_wave: Option<WaveSize>) -> Row {
     if row.kind == RowKind::Point
         && let Some(op) = AddressOp::from_name(&row.name)
     {
         // Producers from before `R:` rows give only the wave size.
-        if let (0, Some(wave)) = (row.payload_words, unit_wave) {
+        if let Some(wave) = implied_wave {
             row.payload_words = op.shape().payload_words(wave);
         }
         if op.shape().wave_size(row.payload_words).is_some() {
@@ -181,6 +192,8 @@ fn classify_point(mut row: Row, unit_wave: Option<WaveSize>) -> Row {
 
 fn named(kind: RowKind, id: Option<MarkerId>, text: &str) -> Result<Row, ProblemKind> {
     let (name, location) = text.split_once('@').unwrap_or((text, ""));
+    // With nothing after it, the name is the end of the line.
+    let name = if location.is_empty() { name.trim_end_matches(BLANKS) } else { name };
     if name.is_empty() {
         return Err(ProblemKind::EmptyName);
     }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::{CLOCK_BITS_KEY, CLOCK_SHIFT_KEY, FuncMap, PAYLOAD_KEY, Row, RowKind};
+use crate::wire::AddressOp;
 
 impl FuncMap {
     /// The contents of the section: the rows, then a NUL.
@@ -48,8 +49,10 @@ fn write_row(row: &Row, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Some(location) => writeln!(f, "{}@{location}", row.name)?,
         None => writeln!(f, "{}", row.name)?,
     }
+    // Without a count, a point that has a site's name would be given the payload of one.
+    let has_site_name = row.kind == RowKind::Point && AddressOp::from_name(&row.name).is_some();
     match row.id {
-        Some(id) if row.payload_words > 0 => {
+        Some(id) if row.payload_words > 0 || has_site_name => {
             writeln!(f, "R:{id}:{PAYLOAD_KEY}={}", row.payload_words)
         }
         _ => Ok(()),

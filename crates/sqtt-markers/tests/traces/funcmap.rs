@@ -57,6 +57,13 @@ fn a_data_point_cannot_pose_as_a_site() {
 }
 
 #[test]
+fn odd_rows_keep_their_meaning_when_rewritten() {
+    for text in ["P:1:addr_trace_load\n\0W:32\nP:2:addr_trace_load", "U:1:a @"] {
+        assert_eq!(map(&map(text).to_string()), map(text), "{text:?}");
+    }
+}
+
+#[test]
 fn line_ends_blanks_and_new_keys_are_tolerated() {
     let clean = map("K:k\nP:1:a\nR:1:extra_payload_count=2\n");
     for text in [
