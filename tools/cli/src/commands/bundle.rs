@@ -53,6 +53,7 @@ struct Input {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
+    args.existing.allow(&args.output)?;
     let inputs =
         args.inputs.iter().map(|argument| read(argument)).collect::<anyhow::Result<Vec<_>>>()?;
     let named = |input: &Input| input.path.display().to_string();
