@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use gfxkit::Binary;
 use gfxkit::codeobj::bundle::compressed::Header;
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapMut};
 
 pub(crate) fn map(path: &Path) -> Mmap {
     #[expect(unsafe_code, reason = "comgr maps the file too")]
@@ -41,14 +41,26 @@ pub(crate) fn name_maps(binary: &Binary<'_>) -> usize {
     gfxkit::modules(binary).map(|module| black_box(module.unwrap().name_map().unwrap()).len()).sum()
 }
 
-/// The time that libzstd takes to expand the bundles, from memory into a buffer that is already
-/// paged in.
-pub(crate) fn libzstd(binary: &Binary<'_>) -> Duration {
+/// Where libzstd writes.
+#[derive(Clone, Copy)]
+pub(crate) enum Output {
+    /// Memory fresh from the system, as in any program that starts and expands the file.
+    Fresh,
+    /// Memory whose page faults have been paid beforehand.
+    PagedIn,
+}
+
+/// The time that libzstd takes to expand the bundles, from memory to memory.
+pub(crate) fn libzstd(binary: &Binary<'_>, output: Output) -> Duration {
     const V3_HEADER_SIZE: usize = 32;
     let times = binary.bundles().iter().map(|bundle| {
         let stored =
             &binary.data()[bundle.offset().unwrap().0 as usize..][..bundle.stored_size() as usize];
-        let mut expanded = vec![1; Header::parse(stored).unwrap().expanded_size as usize];
+        let size = Header::parse(stored).unwrap().expanded_size as usize;
+        let mut expanded = MmapMut::map_anon(size).unwrap();
+        if let Output::PagedIn = output {
+            expanded.fill(1);
+        }
         let start = Instant::now();
         zstd_safe::decompress(&mut expanded[..], &stored[V3_HEADER_SIZE..]).unwrap();
         start.elapsed()

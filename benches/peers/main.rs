@@ -14,6 +14,7 @@ use gfxkit::Binary;
 use gfxkit_test_support::{corpus_path, release_command};
 
 use crate::comgr::Comgr;
+use crate::library::Output;
 use crate::timing::Goal::{TimesFaster, Within};
 use crate::timing::{Contest, wall};
 
@@ -101,7 +102,15 @@ fn main() {
         Contest {
             job: "`kernels --json`, compressed library",
             ours: &|| gfxkit(&["kernels", "--json"], &[&compressed]),
-            peer: ("libzstd, one thread", &|| library::libzstd(&compressed_binary)),
+            peer: ("libzstd, one thread", &|| library::libzstd(&compressed_binary, Output::Fresh)),
+            goal: Within(1.5),
+        },
+        Contest {
+            job: "`kernels --json`, compressed library",
+            ours: &|| gfxkit(&["kernels", "--json"], &[&compressed]),
+            peer: ("libzstd, into paged-in memory", &|| {
+                library::libzstd(&compressed_binary, Output::PagedIn)
+            }),
             goal: Within(1.5),
         },
         Contest {
