@@ -3,7 +3,6 @@
 use alloc::borrow::Cow;
 use alloc::string::String;
 
-use memchr::memmem;
 use object::read::archive::ArchiveFile;
 
 use super::walk::Walk;
@@ -13,10 +12,6 @@ use crate::error::{ErrorKind, Result};
 use crate::format::Format;
 use crate::limits::within;
 use crate::position::FileOffset;
-
-/// Bitcode keeps its triple, symbols and sections as plain text for the linker. These show that it
-/// is for the GPU, or that `-flto` has put device code inside it.
-const DEVICE_BITCODE_MARKS: [&str; 3] = ["amdgcn-amd-", "__hip_fatbin", ".llvm.offloading"];
 
 impl<'d> Walk<'d> {
     pub(super) fn archive(&mut self, data: &'d [u8], base: FileOffset) -> Result<()> {
@@ -69,10 +64,6 @@ impl<'d> Walk<'d> {
     /// Reads one member. Those of no known format hold no device code.
     pub(super) fn member(&mut self, name: Cow<'d, [u8]>, data: &'d [u8], base: FileOffset) {
         let Some(format) = Format::of(data) else { return };
-        let mentions = |mark: &str| memmem::find(data, mark.as_bytes()).is_some();
-        if format == Format::Bitcode && !DEVICE_BITCODE_MARKS.into_iter().any(mentions) {
-            return;
-        }
         let first = self.bundles.len();
         self.depth += 1;
         self.outer_names += name.len() as u64;

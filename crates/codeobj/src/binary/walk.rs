@@ -4,6 +4,7 @@ use alloc::borrow::Cow;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use memchr::memmem;
 use once_cell::race::OnceBox;
 
 use crate::bundle::compressed::{self, Compressed};
@@ -17,6 +18,11 @@ use crate::format::{Format, PayloadKind};
 use crate::kpack::Kpack;
 use crate::limits::{Coverage, Limits, within};
 use crate::position::FileOffset;
+
+/// Bitcode keeps its triple, symbols and sections as plain text for the linker. These show that it
+/// is for the GPU, or that `-flto` has put device code inside it.
+const DEVICE_BITCODE_MARKS: [&str; 4] =
+    ["amdgcn-", "-amd-amdhsa", "__hip_fatbin", ".llvm.offloading"];
 
 pub(super) struct Walk<'d> {
     pub(super) bundles: Vec<Bundle<'d>>,
@@ -54,6 +60,7 @@ impl<'d> Walk<'d> {
             Format::Archive => self.archive(data, base),
             Format::Kpack => self.kpack(data, base),
             Format::CodeObject => self.code_object_run(data, base),
+            Format::Bitcode if !is_device_bitcode(data) => Ok(()),
             Format::Bitcode | Format::SpirV => self.bare(data, base),
         }
     }
@@ -177,6 +184,10 @@ impl<'d> Walk<'d> {
             self.push(Bundle { member: Some(Cow::Borrowed(key.as_bytes())), ..bundle })
         })
     }
+}
+
+fn is_device_bitcode(data: &[u8]) -> bool {
+    DEVICE_BITCODE_MARKS.iter().any(|mark| memmem::find(data, mark.as_bytes()).is_some())
 }
 
 pub(super) fn skip_zeros(data: &[u8], from: usize) -> usize {

@@ -91,7 +91,8 @@ impl Files<'_> {
             None => Content::of_wanted(&file.path, wanted)?,
         };
         let mut bytes: &[u8] = owner.content.get_or_init(|| content);
-        if !file.is_named && !wanted(bytes) {
+        // A SPIR-V file does not say which GPU it is for, and most are Vulkan shaders.
+        if !file.is_named && (!wanted(bytes) || Format::of(bytes) == Some(Format::SpirV)) {
             return Ok(None);
         }
         if let Some(part) = &file.part {

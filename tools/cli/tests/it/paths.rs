@@ -38,6 +38,8 @@ fn a_directory_gives_each_real_file_once_whatever_else_is_in_it() {
     }
     for (name, content) in [
         ("empty", &b""[..]),
+        ("host.bc", b"BC\xc0\xde x86_64-pc-linux-gnu"),
+        ("shader.spv", b"\x03\x02\x23\x07"),
         ("notes", b"MZ is not a program"),
         ("debug", &fixture("libdemo.debug")),
     ] {
