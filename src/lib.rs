@@ -21,9 +21,15 @@
 //! The bytes can be a HIP library or program for Linux or Windows, an object file, a static
 //! archive, a bundle, a kpack archive or a bare code object, compressed or not, from 2016 on.
 //!
+//! To load code for one GPU, take `Selection::device(id).modules(&binary)`, then
+//! `Module::code_object` and `Kernel::arguments`. `Error` converts from the errors of the container
+//! and metadata layers, so one `?` serves for all.
+//!
 //! # Parts
 //!
-//! Each module is a crate that can be used alone, and a feature that can be turned off.
+//! Each module is a crate that can be used alone, and a feature that can be turned off. The examples
+//! inside name that crate: through this one, write `gfxkit::analysis` for `amdgpu_analysis`,
+//! `gfxkit::markers` for `sqtt_markers`, and so on.
 //!
 //! | Module and feature | Crate | For |
 //! |---|---|---|

@@ -71,7 +71,7 @@ pub use error::{Error, ErrorKind};
 pub use iter::{KernelName, Kernels, Names};
 pub use limits::Limits;
 pub use metadata::Metadata;
-pub use model::argument::{Argument, ArgumentIter, Arguments};
+pub use model::argument::{Argument, ArgumentIter, Arguments, IntoArguments};
 pub use model::header::{Header, IsaInfo, RuntimeMdRevision};
 pub use model::kernel::{Kernel, LegacyFields};
 pub use model::names::{Access, AddressSpace, HardwareStage, KernelKind, ValueKind, ValueType};

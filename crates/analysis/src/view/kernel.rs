@@ -54,6 +54,14 @@ impl<'a> Kernel<'a> {
         }
     }
 
+    /// Its name, to keep after the kernel is gone. It borrows the input where it can.
+    pub fn into_name(self) -> Cow<'a, str> {
+        match self.description {
+            Description::Metadata(metadata) => metadata.name,
+            Description::Symbol(_) => Cow::Owned(self.name().into()),
+        }
+    }
+
     /// The symbol by which a runtime finds it: normally the name and `.kd`.
     pub fn symbol(&self) -> &str {
         match &self.description {
@@ -81,9 +89,12 @@ impl<'a> Kernel<'a> {
     }
 
     /// Its arguments, hidden ones included. They are decoded here, and cost nothing before.
-    pub fn arguments(&self) -> impl Iterator<Item = Result<Argument<'a>>> {
-        let arguments = self.metadata().into_iter().flat_map(|metadata| metadata.args.iter());
-        arguments.map(|argument| argument.map_err(|error| self.origin.error(error)))
+    pub fn arguments(&self) -> impl Iterator<Item = Result<Argument<'a>>> + use<'a> {
+        let (arguments, origin) = (self.metadata().map(|it| it.args.clone()), self.origin);
+        arguments
+            .unwrap_or_default()
+            .into_iter()
+            .map(move |it| it.map_err(|error| origin.error(error)))
     }
 
     /// Its symbol, with the address that a dispatch packet holds.
@@ -157,7 +168,8 @@ impl<'a> Kernel<'a> {
         self.stated(|it| it.sgpr_spill_count)
     }
 
-    /// Whether it is known to spill registers of either kind.
+    /// Whether it is known to spill registers of either kind. It is also `false` if the counts are
+    /// not stated, as in hand-written assembly: [`vgpr_spills`](Self::vgpr_spills) tells that apart.
     pub fn spills(&self) -> bool {
         self.vgpr_spills() > Some(0) || self.sgpr_spills() > Some(0)
     }

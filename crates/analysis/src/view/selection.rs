@@ -37,6 +37,9 @@ impl Selection {
     }
 
     /// The entries that the runtime would load on `device`, generic code included.
+    ///
+    /// A feature that is left open selects the code for both its settings. To get the one entry to
+    /// load, state every feature, as a real device does: `gfx90a:sramecc+:xnack-`.
     pub fn device(device: TargetId) -> Self {
         Self { devices: [device].into(), ..Self::default() }
     }
@@ -69,20 +72,22 @@ impl Selection {
         entries.map(|entry| entry.map_err(|error| Error::in_bundle(error, bundle))).collect()
     }
 
-    /// The chosen code objects of a file.
+    /// The chosen code objects of a file. A bundle with nothing for the device, or only SPIR-V,
+    /// yields none: [`check`](crate::check) says why.
     pub fn modules<'a>(
-        self,
+        &self,
         binary: &'a Binary<'a>,
-    ) -> impl Iterator<Item = Result<Module<'a>>> + Send {
-        let entries = binary.bundles().iter().flat_map(move |bundle| self.entries(bundle));
+    ) -> impl Iterator<Item = Result<Module<'a>>> + Send + use<'a> {
+        let selection = self.clone();
+        let entries = binary.bundles().iter().flat_map(move |bundle| selection.entries(bundle));
         entries.filter_map(|entry| entry.and_then(Module::from_entry).transpose())
     }
 
     /// The kernels of the chosen code objects.
     pub fn kernels<'a>(
-        self,
+        &self,
         binary: &'a Binary<'a>,
-    ) -> impl Iterator<Item = Result<Kernel<'a>>> + Send {
+    ) -> impl Iterator<Item = Result<Kernel<'a>>> + Send + use<'a> {
         self.modules(binary).flat_map(|module| {
             let (kernels, error) = match module {
                 Ok(module) => (Some(module.kernels()), None),

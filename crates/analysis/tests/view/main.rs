@@ -72,6 +72,16 @@ fn a_selection_keeps_a_processor_an_exact_target_or_what_a_device_loads() {
 }
 
 #[test]
+fn names_and_arguments_outlive_their_kernel() {
+    let bytes = fixture("plain.hipfb");
+    let (binary, selection) = (Binary::parse(&bytes).unwrap(), &Selection::default());
+    let names: Vec<_> = selection.kernels(&binary).map(|it| it.unwrap().into_name()).collect();
+    assert_eq!(names, ["scale"; 2]);
+    let mut arguments = selection.kernels(&binary).flat_map(|it| it.unwrap().arguments());
+    assert_eq!(arguments.next().unwrap().unwrap().offset, Some(0));
+}
+
+#[test]
 fn the_name_map_covers_every_bundle() {
     let bytes = fixture("libdemo-compressed.so");
     let binary = Binary::parse(&bytes).unwrap();

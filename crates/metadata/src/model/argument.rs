@@ -159,6 +159,37 @@ impl<'list, 'data> IntoIterator for &'list Arguments<'data> {
     }
 }
 
+impl<'data> IntoIterator for Arguments<'data> {
+    type Item = Result<Argument<'data>, Error>;
+    type IntoIter = IntoArguments<'data>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        IntoArguments(match self.0 {
+            Storage::Packed(packed) => Storage::Packed(packed),
+            Storage::Decoded(decoded) => Storage::Decoded(decoded.into_iter()),
+        })
+    }
+}
+
+/// The iterator that consumes [`Arguments`], and so borrows only the note.
+#[derive(Clone, Debug)]
+pub struct IntoArguments<'data>(
+    Storage<PackedArguments<'data>, alloc::vec::IntoIter<Argument<'data>>>,
+);
+
+impl<'data> Iterator for IntoArguments<'data> {
+    type Item = Result<Argument<'data>, Error>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        match &mut self.0 {
+            Storage::Packed(packed) => packed.next(),
+            Storage::Decoded(decoded) => decoded.next().map(Ok),
+        }
+    }
+}
+
 /// The iterator of [`Arguments::iter`].
 #[derive(Clone, Debug)]
 pub struct ArgumentIter<'list, 'data>(

@@ -36,6 +36,7 @@ pub trait Ir {
     fn is_entry_point(&self, function: Self::Function) -> bool;
 
     /// A string attribute: `target-cpu`, `target-features`, or one that the pass has set.
+    /// `target-cpu` is required, and is a bare processor name such as `gfx90a`.
     fn attribute(&self, function: Self::Function, key: &str) -> Option<&str>;
 
     /// Sets a string attribute. It must stay on the function, and be copied to its clones.
@@ -73,11 +74,13 @@ pub trait Ir {
     ) -> Self::Value;
 
     /// Tells a phi made by [`Op::Phi`] to take `value` when control comes from `block`.
+    /// Only address tracing needs it.
     fn add_incoming(&mut self, phi: Self::Value, value: Self::Value, block: Self::Block);
 
     /// Moves `first` and all that follows it in its block to a new block, placed next in the
     /// layout, and ends the old block with a jump to the new one. Phis in the successors must now
-    /// name the new block. The pass splits from the end of a block towards its start.
+    /// name the new block. The pass splits from the end of a block towards its start. Only
+    /// branch guards and address tracing need it.
     fn split_block(&mut self, first: Self::Value, name: &str) -> Split<Self::Value, Self::Block>;
 
     /// Moves an instruction so that it directly precedes `before`.
@@ -204,7 +207,8 @@ pub enum Kind<'a> {
 /// turning scalar loads into vector loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op<'a, V, B> {
-    /// A call of an AMDGPU intrinsic.
+    /// A call of an intrinsic: `s.getreg`, `readfirstlane.i32`, `readlane.i32` or `sched.barrier`
+    /// after `llvm.amdgcn.`, or `llvm.readcyclecounter`.
     Call {
         /// The full name, such as `llvm.amdgcn.readlane.i32`.
         callee: &'a str,
