@@ -51,14 +51,10 @@ impl<'d> Checker<'d> {
         if !matches!(binary.format(), Some(Format::Host | Format::Archive | Format::Kpack)) {
             return Self { registered: Registered::default(), required: BTreeSet::new() };
         }
-        // What a scan found, plain parsing does not.
-        let unscanned = Binary::parse_with(binary.data(), binary.limits());
-        let declared: BTreeSet<_> =
-            unscanned.iter().flat_map(Binary::bundles).filter_map(Bundle::offset).collect();
-        let required = binary.bundles().iter().filter(|bundle| {
-            bundle.format() != BundleFormat::Bare
-                && bundle.offset().is_none_or(|offset| declared.contains(&offset))
-        });
+        let required = binary
+            .bundles()
+            .iter()
+            .filter(|bundle| bundle.format() != BundleFormat::Bare && !bundle.is_embedded());
         let required = required.map(Bundle::index).collect();
         Self { registered: Registered::of(binary), required }
     }

@@ -28,6 +28,7 @@ impl<'d> Walk<'d> {
         known.sort_unstable();
         known.push((data.len(), data.len()));
 
+        let declared = self.bundles.len();
         let mut position = 0;
         for (start, end) in known {
             if position < start {
@@ -35,6 +36,7 @@ impl<'d> Walk<'d> {
             }
             position = position.max(end);
         }
+        self.bundles[declared..].iter_mut().for_each(|bundle| bundle.embedded = true);
         self.bundles.sort_by_key(|bundle| bundle.start);
         Ok(())
     }

@@ -108,6 +108,7 @@ pub struct Bundle<'d> {
     pub(crate) stored_size: u64,
     /// Whether its bytes are in an attached file.
     pub(crate) external: bool,
+    pub(crate) embedded: bool,
     pub(crate) host: Option<Host<'d>>,
     pub(crate) reference: Option<KpackReference<'d>>,
     pub(crate) storage: Storage<'d>,
@@ -130,6 +131,7 @@ impl<'d> Bundle<'d> {
             start,
             stored_size,
             external: false,
+            embedded: false,
             host: None,
             reference: None,
             storage,
@@ -161,6 +163,11 @@ impl<'d> Bundle<'d> {
     /// Where it starts in the input, unless it is in another file.
     pub fn offset(&self) -> Option<FileOffset> {
         (!self.external).then_some(self.start)
+    }
+
+    /// Whether it lies in the file as plain data, which only [`scan`](crate::Binary::scan) finds.
+    pub fn is_embedded(&self) -> bool {
+        self.embedded
     }
 
     /// The bytes that it takes where it is stored, with its headers and the padding between entries.

@@ -140,6 +140,16 @@ fn a_split_library_with_its_archives_equals_the_whole_one() {
 }
 
 #[test]
+fn only_what_a_scan_adds_is_embedded() {
+    let bytes = [fixture("host.o"), fixture("plain.hipfb")].concat();
+    let binary = Binary::scan(&bytes, &Limits::default()).unwrap();
+    assert_eq!(
+        binary.bundles().iter().map(|it| it.is_embedded()).collect::<Vec<_>>(),
+        [false, true]
+    );
+}
+
+#[test]
 fn scanning_finds_what_is_embedded_and_nothing_twice() {
     let scan = |bytes: &[u8]| listing(&Binary::scan(bytes, &Limits::default()).unwrap());
     let embedded = fixture("libembedded.so");
