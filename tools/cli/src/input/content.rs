@@ -51,11 +51,6 @@ impl Content {
         Ok(Self::Read(bytes))
     }
 
-    /// The bytes after any byte order mark.
-    pub(crate) fn without_bom(&self) -> &[u8] {
-        self.strip_prefix("\u{feff}".as_bytes()).unwrap_or(self)
-    }
-
     /// Takes the pages that have been read out of this process's memory.
     pub(crate) fn release_pages(&self) {
         #[cfg(unix)]
@@ -76,6 +71,11 @@ impl Deref for Content {
             Self::Mapped(map) => map,
         }
     }
+}
+
+/// The bytes after any byte order mark.
+pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// Memory for a large bundle. In ordinary pages, the faults would cost as much as expanding it.

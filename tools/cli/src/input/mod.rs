@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use gfxkit::codeobj::Limits;
 
-pub(crate) use self::content::Content;
+pub(crate) use self::content::{Content, without_bom};
 pub(crate) use self::discover::File;
 use self::discover::Once;
 pub(crate) use self::faults::Faults;

@@ -46,7 +46,7 @@ impl Files<'_> {
 
     /// Calls `visit` with runs of the files that hold device code, in order. Each run is opened on
     /// all threads. What cannot be opened is reported, and so is a named path without device code.
-    pub(crate) fn for_each_batch(
+    pub(super) fn for_each_batch(
         &self,
         mut visit: impl for<'a> FnMut(Vec<(&'a File, Binary<'a>)>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {

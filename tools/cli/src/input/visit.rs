@@ -21,7 +21,7 @@ impl Files<'_> {
     }
 
     /// Each bundle is dropped after its turn, with whatever was expanded for it.
-    pub(crate) fn for_each_bundle<T: Send>(
+    fn for_each_bundle<T: Send>(
         &self,
         produce: impl Fn(&File, &Bundle<'_>, &mut Faults) -> T + Sync,
         mut consume: impl FnMut(T) -> anyhow::Result<()> + Send,

@@ -8,7 +8,8 @@ use gfxkit::analysis::diff::{Figures, Record, Snapshot};
 use gfxkit::codeobj::BundleIndex;
 use serde::Deserialize;
 
-const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+use crate::input::without_bom;
+
 const UTF16_BOMS: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
 const REMEDY: &str = "save it again with `gfxkit kernels --json`";
 
@@ -57,10 +58,6 @@ impl SavedKernel<'_> {
         figures.occupancy = self.occupancy;
         figures
     }
-}
-
-fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes)
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {

@@ -10,12 +10,12 @@ use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, SeqAccess, Visit
 use serde::{Deserialize, Deserializer};
 
 use crate::commands::trace::notes::Notes;
-use crate::input::Content;
+use crate::input::{Content, without_bom};
 
 /// Reads a file that a trace can do without. If it is there but damaged, that is an error.
 pub(super) fn read_optional<T: DeserializeOwned + Default>(path: &Path, notes: &mut Notes) -> T {
     let read = Content::of_regular(path)
-        .and_then(|content| Ok(serde_json::from_slice(content.without_bom())?));
+        .and_then(|content| Ok(serde_json::from_slice(without_bom(&content))?));
     read.unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::NotFound {
             notes.error(path, error);

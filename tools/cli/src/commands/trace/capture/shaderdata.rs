@@ -10,7 +10,7 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::json::Columns;
-use crate::input::Content;
+use crate::input::{Content, without_bom};
 
 const SCHEMA: [&str; 6] = ["time", "value", "cu", "simd", "wave_id", "flags"];
 /// Records are handed on in batches, since parsing and decoding are each faster in a loop of their own.
@@ -47,7 +47,7 @@ impl Shaderdata {
             stated: None,
             stopped: false,
         };
-        let mut parser = serde_json::Deserializer::from_slice(content.without_bom());
+        let mut parser = serde_json::Deserializer::from_slice(without_bom(&content));
         let result = parser.deserialize_map(Document(&mut reader)).and_then(|()| parser.end());
         progress.set_position(start + self.size);
         // Records that come before any damage still count.
