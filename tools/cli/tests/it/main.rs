@@ -2,6 +2,7 @@
 
 mod bundle;
 mod check;
+mod completions;
 mod diff;
 mod extract;
 mod hosts;
